@@ -1,0 +1,1 @@
+"""Plotly figures, word clouds and the HTML report: DataFrames in, pictures out."""

@@ -1,0 +1,24 @@
+"""How long work reports on itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One report. `done` and `total` cover the whole call, in units of roughly equal cost."""
+
+    stage: str
+    done: float
+    total: float
+    log_likelihood: float | None = None
+    """Per token. Values are comparable within a stage."""
+    topic_words: list[list[str]] | None = None
+
+
+OnProgress = Callable[[Progress], None]
+"""Called on the caller's thread. An exception raised here cancels the work."""
+
+
+def silent(progress: Progress) -> None:
+    """The default callback."""
