@@ -1,0 +1,3 @@
+from corrtopic.ui import layout
+
+layout.header("Overview")
