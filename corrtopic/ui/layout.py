@@ -32,8 +32,10 @@ def header(title: str, finding: str = "") -> None:
     html('<h1 class="ct-heading">{}</h1><p class="ct-finding">{}</p>', title, finding)
 
 
-def section(title: str, note: str = "") -> None:
-    html('<div class="ct-section"><h2>{}</h2><p class="ct-caption">{}</p></div>', title, note)
+def section(title: str, note: str = "", *, anchor: str = "") -> None:
+    """A heading. An address that ends in `#anchor` scrolls to it."""
+    template = '<div class="ct-section" id="{}"><h2>{}</h2><p class="ct-caption">{}</p></div>'
+    html(template, anchor, title, note)
 
 
 def plain(text: str) -> None:

@@ -3,9 +3,11 @@
 A page is named after its script: "overview", "reader", "off_topic".
 """
 
+import json
 from collections.abc import Container, Iterable
 from typing import Any, NoReturn, TypeVar
 from urllib.parse import urlencode
+from uuid import uuid4
 
 import streamlit as st
 
@@ -66,7 +68,11 @@ def here(**values: object) -> str:
 
 def go(page: str, **values: object) -> NoReturn:
     """Open a page now, keeping the open runs. Not for callbacks; prefer a link where one fits."""
-    st.switch_page(f"pages/{page}.py", query_params=_merged(_open_runs(), values))
+    # st.switch_page would leave this page with the new query in the history, and so spoil Back.
+    # The comment makes each script new, or the browser would not run it a second time.
+    script = f"<script>corrtopic.go({json.dumps(href(page, **values))}) // {uuid4()}</script>"
+    st.html(script, unsafe_allow_javascript=True)
+    st.stop()
 
 
 def url_path(page: str) -> str:

@@ -1,8 +1,16 @@
 // Follows the app's own links without reloading the page, and saves HTML pictures as images.
 // Streamlit's sanitiser drops a script that contains a less-than sign.
 if (!window.corrtopic) {
+  const scrollToSection = (id, triesLeft = 100) => {
+    const section = document.querySelector(`.stApp[data-test-script-state="notRunning"] #${CSS.escape(id)}`);
+    if (section) section.scrollIntoView({ behavior: "smooth" });
+    else if (triesLeft) setTimeout(scrollToSection, 100, id, triesLeft - 1);
+  };
+
   const go = (href) => {
     const url = new URL(href, location.href);
+    if (url.hash) setTimeout(scrollToSection, 100, url.hash.slice(1));
+    url.hash = "";
     const samePage = url.pathname === location.pathname;
     if (url.href !== location.href) history.pushState({}, "", url);
     // Streamlit reruns from the address, as it does for Back.
