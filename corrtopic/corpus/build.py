@@ -1,21 +1,33 @@
 """Tables with the standard column names to a corpus."""
 
 from collections.abc import Iterable
-from itertools import chain
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
-import sentencex
 
-from corrtopic.corpus.columns import *
+from corrtopic.corpus.columns import (
+    ARTICLE_COLUMNS,
+    COMMENT_COLUMNS,
+    HEADLINE_COLUMNS,
+    LINK_COLUMNS,
+    SENTENCE_COLUMNS,
+    standard_table,
+    with_ids,
+)
+from corrtopic.corpus.indexing import index_headlines, index_threads
+from corrtopic.corpus.languages import (
+    detect_languages,
+    language_code,
+    language_of_script,
+    likely_stop_words,
+)
 from corrtopic.corpus.tables import Headlines, Preparation, Receipt, Threads
-from corrtopic.corpus.words import index_texts
 from corrtopic.progress import OnProgress, silent
 
 
 def build_threads(
     articles: pd.DataFrame,
-    comments: pd.DataFrame | None,
+    comments: pd.DataFrame | None = None,
     sentences: pd.DataFrame | None = None,
     links: pd.DataFrame | None = None,
     *,
@@ -25,42 +37,22 @@ def build_threads(
     receipt: Receipt | None = None,
     progress: OnProgress = silent,
 ) -> Threads:
-    preparation = Preparation(language or "en", pretokenized, tuple(extra_stop_words))
-    articles = standard_table(articles, ARTICLE_COLUMNS)
-    comments = standard_table(comments, COMMENT_COLUMNS).assign(copy_of=-1)
-    comments["comment_id"] = comments["comment_id"].where(
-        comments["comment_id"] != "", comments.index.astype(str)
-    )
-    given = {
-        k: g.sort_values("sentence_index")
-        for k, g in standard_table(sentences, SENTENCE_COLUMNS).groupby("article_id")
-    }
-    rows = []
-    for key, text in zip(articles["article_id"], articles["text"]):
-        if key in given:
-            parts = zip(given[key]["sentence_index"], given[key]["text"])
-        else:
-            split = text.splitlines() if pretokenized else sentencex.segment("en", text)
-            parts = enumerate(s.strip() for s in split if s.strip())
-        end = 0
-        for index, part in parts:
-            start = max(text.find(part, end), 0)
-            end = start + len(part)
-            rows.append((key, index, part, start, end))
-    table = pd.DataFrame(rows, columns=[*SENTENCE_COLUMNS, "start", "end"])
-    tokens, vocabulary = index_texts(
-        chain(articles["title"], table["text"], comments["text"]), preparation
-    )
-    parts = np.split(np.arange(len(tokens)), np.cumsum([len(articles), len(table)]))
-    return Threads(
+    """Prepare articles and their comments. Optional columns may be absent.
+
+    Ids must be unique or blank, and every comment's article must be there. `sentences` replaces
+    the splitter for the articles that it names. `language` is detected unless given.
+    """
+    articles, receipt = _identified(standard_table(articles, ARTICLE_COLUMNS), receipt or Receipt())
+    comments, receipt = _identified(standard_table(comments, COMMENT_COLUMNS), receipt)
+    texts = [articles["title"], articles["text"], comments["text"]]
+    return index_threads(
         articles,
         comments,
-        table,
+        standard_table(sentences, SENTENCE_COLUMNS),
         standard_table(links, LINK_COLUMNS),
-        vocabulary,
-        *(tokens.take(p) for p in parts),
-        preparation,
-        receipt or Receipt(),
+        _preparation(texts, language, pretokenized, extra_stop_words),
+        receipt,
+        progress,
     )
 
 
@@ -73,11 +65,29 @@ def build_headlines(
     receipt: Receipt | None = None,
     progress: OnProgress = silent,
 ) -> Headlines:
-    preparation = Preparation(language or "en", pretokenized, tuple(extra_stop_words))
-    table = standard_table(headlines, HEADLINE_COLUMNS)
-    table["id"] = table["id"].where(table["id"] != "", table.index.astype(str))
-    table = table.join(
-        headlines.reset_index(drop=True).drop(columns=list(HEADLINE_COLUMNS), errors="ignore")
+    """Prepare headlines. Columns other than the standard ones are carried along."""
+    table, receipt = _identified(standard_table(headlines, HEADLINE_COLUMNS), receipt or Receipt())
+    others = headlines.drop(columns=list(HEADLINE_COLUMNS), errors="ignore")
+    preparation = _preparation([table["headline"]], language, pretokenized, extra_stop_words)
+    return index_headlines(
+        table.join(others.reset_index(drop=True)), preparation, receipt, progress
     )
-    tokens, vocabulary = index_texts(table["headline"], preparation)
-    return Headlines(table, vocabulary, tokens, preparation, receipt or Receipt())
+
+
+def _identified(table: pd.DataFrame, receipt: Receipt) -> tuple[pd.DataFrame, Receipt]:
+    """Fill the blanks in the table's first column, which holds its ids."""
+    column = table.columns[0]
+    if (table[column] == "").any():
+        receipt = replace(receipt, generated_ids=(*receipt.generated_ids, column))
+    return table.assign(**{column: with_ids(table[column])}), receipt
+
+
+def _preparation(
+    texts: list[pd.Series], language: str | None, pretokenized: bool, extra: Iterable[str]
+) -> Preparation:
+    if language:
+        main, *others = [language_code(language)]
+    else:
+        main, *others = [language_of_script(*texts)] if pretokenized else detect_languages(*texts)
+    guessed = [] if pretokenized else likely_stop_words(main, *texts)
+    return Preparation(main, pretokenized, tuple(dict.fromkeys([*extra, *guessed])), tuple(others))

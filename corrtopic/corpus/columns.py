@@ -1,7 +1,9 @@
 """The standard columns of each table, and their types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import count
 
+import numpy as np
 import pandas as pd
 
 ARTICLE_COLUMNS = ("article_id", "title", "text", "url", "published", "fold")
@@ -27,3 +29,15 @@ def _typed(name: str, values: pd.Series) -> pd.Series:
     if name == "sentence_index":
         return values.astype("int64")
     return values.astype("str").fillna("")
+
+
+def with_ids(ids: pd.Series, taken: Iterable[str] = ()) -> pd.Series:
+    """The ids, with each blank replaced by its row number or, if that is taken, a spare number."""
+    blank = ids == ""
+    if not blank.any():
+        return ids
+    used = {*ids[~blank].tolist(), *taken}
+    spare = (name for name in map(str, count(len(ids))) if name not in used)
+    filled = ids.copy()
+    filled[blank] = [next(spare) if row in used else row for row in map(str, np.flatnonzero(blank))]
+    return filled

@@ -8,6 +8,7 @@ import pandas as pd
 
 from corrtopic.arrays import Ints
 from corrtopic.corpus.columns import HEADLINE_COLUMNS, standard_table
+from corrtopic.corpus.repeats import earlier_equal
 from corrtopic.corpus.tables import Headlines, Threads
 
 
@@ -34,12 +35,6 @@ def select_threads(corpus: Threads, rows: Ints | Sequence[int]) -> Threads:
         sentence_tokens=corpus.sentence_tokens.take(sentence_rows),
         comment_tokens=corpus.comment_tokens.take(comment_rows),
     )
-
-
-def earlier_equal(keys: Ints) -> Ints:
-    """For each key the position of its first occurrence, or -1 if this is the first."""
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    return np.where(first[group] == np.arange(len(keys)), -1, first[group])
 
 
 def titles_as_headlines(corpus: Threads) -> Headlines:

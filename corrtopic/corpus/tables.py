@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from corrtopic.arrays import Ints
+from corrtopic.arrays import Bools, Ints
 from corrtopic.corpus.documents import Documents, offsets_of
 
 SKIPPED_COLUMNS = ["file", "position", "what", "id", "reason"]
@@ -23,6 +23,12 @@ class Preparation:
     language: str = "en"
     pretokenized: bool = False
     extra_stop_words: tuple[str, ...] = ()
+    other_languages: tuple[str, ...] = ()
+    """Those of a fair share of the texts."""
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (self.language, *self.other_languages)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +40,8 @@ class Receipt:
     )
     skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_COLUMNS))
     notes: tuple[str, ...] = ()
+    generated_ids: tuple[str, ...] = ()
+    """The id columns that the files left blank, whose values mean nothing in another export."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +54,8 @@ class Threads:
     """comment_id (unique), article_id, text, parent_id, published, is_spam (nullable), and
     copy_of: for a repeat of a pasted comment the row of its first copy, else -1. In file order."""
     sentences: pd.DataFrame
-    """article_id, sentence_index, text, and its start and end in the article's text. In the
-    order of the articles."""
+    """article_id, sentence_index, text, and its start and end in the article's text, and
+    is_boilerplate: shown, but given no tokens. In the order of the articles."""
     links: pd.DataFrame
     """article_id, sentence_index, comment_id: labels of which comment answers which sentence."""
     vocabulary: pd.DataFrame
@@ -101,11 +109,17 @@ class Threads:
         return self.comment_tokens.keep(np.repeat(is_first, self.comment_tokens.lengths))
 
     @cached_property
+    def lacks_text(self) -> Bools:
+        """Whether each article has only its title to stand for it."""
+        return np.asarray(self.articles["text"].str.strip() == "")
+
+    @cached_property
     def titles(self) -> pd.Series:
         """What to call each thread: its title, or else its id and opening words."""
         articles = self.articles
         opening = articles["text"].str.slice(0, 60).str.replace(r"\s+", " ", regex=True)
-        stand_in = "Article " + articles["article_id"] + ": " + opening + "…"
+        opening = (": " + opening + "…").where(~self.lacks_text, "")
+        stand_in = "Article " + articles["article_id"] + opening
         return articles["title"].where(articles["title"] != "", stand_in)
 
     def _rows_by_thread(self, threads: Ints) -> Documents:

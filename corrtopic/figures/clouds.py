@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
+from markupsafe import Markup
 
 MOST_WORDS = 50
 LONGEST_WORD = 24
@@ -55,7 +56,7 @@ class _Word(NamedTuple):
 
 def cloud_html(
     weights: Mapping[str, float], colour: str = "currentColor", width: int = 560, height: int = 280
-) -> str:
+) -> Markup:
     """A cloud of the heaviest words, at most `width` pixels wide and shrinking with its column.
 
     It holds no script and loads nothing. The same weights give the same picture.
@@ -63,11 +64,11 @@ def cloud_html(
     usable = ((word, float(weight)) for word, weight in weights.items() if 0 < weight < math.inf)
     heaviest = tuple(nlargest(MOST_WORDS, usable, key=lambda pair: pair[1]))
     if not heaviest:
-        return '<p class="word-cloud" style="opacity:.7">No words to show.</p>'
+        return Markup('<p class="word-cloud" style="opacity:.7">No words to show.</p>')
     words = _layout(heaviest, width, height)
     label = "Word cloud: " + ", ".join(word for word, _ in heaviest[:8])
     # A share of the page's own text colour keeps any topic colour legible in light and dark.
-    return (
+    return Markup(
         f'<div class="word-cloud" role="img" aria-label="{escape(label)}" style="position:relative;'
         f"container-type:inline-size;width:100%;max-width:{width}px;aspect-ratio:{width}/{height};"
         f'margin:0 auto;color:color-mix(in srgb,{escape(colour)} 78%,currentColor)">'

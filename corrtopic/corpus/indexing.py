@@ -1,0 +1,149 @@
+"""Standard tables and a settled preparation to sentences, tokens and a vocabulary."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from corrtopic.corpus.documents import Documents, offsets_of
+from corrtopic.corpus.repeats import Boilerplate, pasted_copies
+from corrtopic.corpus.sentences import place_sentences, split_sentences
+from corrtopic.corpus.tables import Headlines, Preparation, Receipt, Threads
+from corrtopic.corpus.words import Indexer
+from corrtopic.progress import OnProgress, Progress
+
+BATCH_CHARACTERS = 1_000_000
+_SENTENCE_TYPES = {
+    "article_id": "str",
+    "sentence_index": "int64",
+    "text": "str",
+    "start": "int64",
+    "end": "int64",
+    "is_boilerplate": "bool",
+}
+
+
+class _Batches:
+    """Hands out texts about a million characters at a time, and reports on the way."""
+
+    def __init__(self, progress: OnProgress, *all_texts: pd.Series) -> None:
+        self._progress = progress
+        self._done = 0
+        self._total = max(1, sum(int(texts.str.len().sum()) for texts in all_texts))
+
+    def of(self, texts: pd.Series, stage: str) -> Iterator[pd.Series]:
+        """At least one batch, though it may be empty."""
+        offsets = offsets_of(texts.str.len().to_numpy())
+        starts = np.unique(offsets[:-1] // BATCH_CHARACTERS, return_index=True)[1][1:]
+        for start, stop in zip([0, *starts], [*starts, len(texts)], strict=True):
+            self._progress(Progress(stage, min(self._done, self._total), self._total))
+            yield texts.iloc[start:stop]
+            self._done += int(offsets[stop] - offsets[start])
+
+    def spellings(self, texts: pd.Series, indexer: Indexer) -> Documents:
+        batches = self.of(texts, "Finding words")
+        return indexer.spellings(text for batch in batches for text in batch.tolist())
+
+    def finish(self) -> None:
+        self._progress(Progress("Finding words", self._total, self._total))
+
+
+def index_headlines(
+    headlines: pd.DataFrame, preparation: Preparation, receipt: Receipt, progress: OnProgress
+) -> Headlines:
+    indexer = Indexer(preparation)
+    batches = _Batches(progress, headlines["headline"])
+    vocabulary, [tokens] = indexer.vocabulary(batches.spellings(headlines["headline"], indexer))
+    batches.finish()
+    return Headlines(headlines, vocabulary, tokens, preparation, receipt)
+
+
+def index_threads(
+    articles: pd.DataFrame,
+    comments: pd.DataFrame,
+    given_sentences: pd.DataFrame,
+    links: pd.DataFrame,
+    preparation: Preparation,
+    receipt: Receipt,
+    progress: OnProgress,
+) -> Threads:
+    # An article's text is gone through twice: for its sentences, and for their words.
+    batches = _Batches(
+        progress, articles["title"], articles["text"], articles["text"], comments["text"]
+    )
+    sentences, texts = _sentence_table(articles, given_sentences, preparation, batches)
+    modelled = sentences["text"].mask(sentences["is_boilerplate"], "")
+    indexer = Indexer(preparation)
+    vocabulary, [title_tokens, sentence_tokens, comment_tokens] = indexer.vocabulary(
+        *(batches.spellings(t, indexer) for t in (articles["title"], modelled, comments["text"]))
+    )
+    copy_of = -1 if preparation.pretokenized else pasted_copies(comments["text"], comment_tokens)
+    usable_links = _usable_links(links, sentences, comments)
+    notes = {
+        "Articles whose text was replaced by their rows in the sentences table, which differ": (
+            (texts != articles["text"]) & (articles["text"] != "")
+        ).sum(),
+        "Links left out for naming a sentence or comment that is not there": (
+            len(links) - len(usable_links)
+        ),
+    }
+    batches.finish()
+    return Threads(
+        articles.assign(text=texts),
+        comments.assign(copy_of=copy_of),
+        sentences,
+        usable_links,
+        vocabulary,
+        title_tokens,
+        sentence_tokens,
+        comment_tokens,
+        preparation,
+        with_notes(receipt, notes),
+    )
+
+
+def with_notes(receipt: Receipt, counts: dict[str, int]) -> Receipt:
+    """The receipt with a note for each count that is not zero."""
+    notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    return replace(receipt, notes=(*receipt.notes, *notes))
+
+
+def _sentence_table(
+    articles: pd.DataFrame, given: pd.DataFrame, preparation: Preparation, batches: _Batches
+) -> tuple[pd.DataFrame, pd.Series]:
+    """The sentences, and the articles' texts that their offsets refer to."""
+    given = given.drop_duplicates(["article_id", "sentence_index"]).sort_values("sentence_index")
+    given_rows = given.groupby("article_id").indices
+    given_texts, given_indices = given["text"].tolist(), given["sentence_index"].tolist()
+    boilerplate = None if preparation.pretokenized else Boilerplate(articles["text"])
+    ids = articles["article_id"].tolist()
+    tables, texts = [], []
+    for batch in batches.of(articles["text"], "Finding sentences"):
+        records, batch_texts = [], batch.tolist()
+        for place, (row, text) in enumerate(zip(batch.index, batch_texts, strict=True)):
+            if (rows := given_rows.get(ids[row])) is None:
+                spans = split_sentences(text, preparation)
+                indices = list(range(len(spans)))
+            else:
+                text, spans = place_sentences(text, [given_texts[i] for i in rows])
+                indices = [given_indices[i] for i in rows]
+                batch_texts[place] = text
+            flags = boilerplate.among(text, spans) if boilerplate else [False] * len(spans)
+            records += [
+                (ids[row], index, text[start:end], start, end, flag)
+                for index, (start, end), flag in zip(indices, spans, flags, strict=True)
+            ]
+        tables.append(pd.DataFrame(records, columns=list(_SENTENCE_TYPES)).astype(_SENTENCE_TYPES))
+        texts.append(pd.Series(batch_texts, dtype="str") if given_rows else batch)
+    return pd.concat(tables, ignore_index=True), pd.concat(texts, ignore_index=True)
+
+
+def _usable_links(
+    links: pd.DataFrame, sentences: pd.DataFrame, comments: pd.DataFrame
+) -> pd.DataFrame:
+    if links.empty:
+        return links
+    return links.merge(sentences[["article_id", "sentence_index"]]).merge(
+        comments[["article_id", "comment_id"]]
+    )
