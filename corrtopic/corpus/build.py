@@ -1,7 +1,6 @@
 """Tables with the standard column names to a corpus."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import pandas as pd
 
@@ -42,8 +41,8 @@ def build_threads(
     Ids must be unique or blank, and every comment's article must be there. `sentences` replaces
     the splitter for the articles that it names. `language` is detected unless given.
     """
-    articles, receipt = _identified(standard_table(articles, ARTICLE_COLUMNS), receipt or Receipt())
-    comments, receipt = _identified(standard_table(comments, COMMENT_COLUMNS), receipt)
+    articles = _identified(standard_table(articles, ARTICLE_COLUMNS))
+    comments = _identified(standard_table(comments, COMMENT_COLUMNS))
     texts = [articles["title"], articles["text"], comments["text"]]
     return index_threads(
         articles,
@@ -51,7 +50,7 @@ def build_threads(
         standard_table(sentences, SENTENCE_COLUMNS),
         standard_table(links, LINK_COLUMNS),
         _preparation(texts, language, pretokenized, extra_stop_words),
-        receipt,
+        receipt or Receipt(),
         progress,
     )
 
@@ -66,20 +65,17 @@ def build_headlines(
     progress: OnProgress = silent,
 ) -> Headlines:
     """Prepare headlines. Columns other than the standard ones are carried along."""
-    table, receipt = _identified(standard_table(headlines, HEADLINE_COLUMNS), receipt or Receipt())
+    table = _identified(standard_table(headlines, HEADLINE_COLUMNS))
     others = headlines.drop(columns=list(HEADLINE_COLUMNS), errors="ignore")
     preparation = _preparation([table["headline"]], language, pretokenized, extra_stop_words)
     return index_headlines(
-        table.join(others.reset_index(drop=True)), preparation, receipt, progress
+        table.join(others.reset_index(drop=True)), preparation, receipt or Receipt(), progress
     )
 
 
-def _identified(table: pd.DataFrame, receipt: Receipt) -> tuple[pd.DataFrame, Receipt]:
+def _identified(table: pd.DataFrame) -> pd.DataFrame:
     """Fill the blanks in the table's first column, which holds its ids."""
-    column = table.columns[0]
-    if (table[column] == "").any():
-        receipt = replace(receipt, generated_ids=(*receipt.generated_ids, column))
-    return table.assign(**{column: with_ids(table[column])}), receipt
+    return table.assign(**{table.columns[0]: with_ids(table.iloc[:, 0])})
 
 
 def _preparation(

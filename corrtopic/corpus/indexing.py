@@ -13,7 +13,7 @@ from corrtopic.corpus.tables import Headlines, Preparation, Receipt, Threads
 from corrtopic.corpus.words import Indexer
 from corrtopic.progress import OnProgress, Progress
 
-BATCH_CHARACTERS = 1_000_000
+BATCH_CHARACTERS = 4_000_000
 _SENTENCE_TYPES = {
     "article_id": "str",
     "sentence_index": "int64",
@@ -25,7 +25,7 @@ _SENTENCE_TYPES = {
 
 
 class _Batches:
-    """Hands out texts about a million characters at a time, and reports on the way."""
+    """Hands out texts a few million characters at a time, and reports on the way."""
 
     def __init__(self, progress: OnProgress, *all_texts: pd.Series) -> None:
         self._progress = progress
@@ -42,8 +42,7 @@ class _Batches:
             self._done += int(offsets[stop] - offsets[start])
 
     def spellings(self, texts: pd.Series, indexer: Indexer) -> Documents:
-        batches = self.of(texts, "Finding words")
-        return indexer.spellings(text for batch in batches for text in batch.tolist())
+        return Documents.stack(*map(indexer.spellings, self.of(texts, "Finding words")))
 
     def finish(self) -> None:
         self._progress(Progress("Finding words", self._total, self._total))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 
 from corrtopic.corpus.stop_words import has_stop_words, stop_words
@@ -57,8 +59,6 @@ LANGUAGES = {
     for code, name in map(str.split, entries.split(","))
 }
 _SCRIPT = regex.compile("|".join(rf"(?P<{script}>\p{{{script}}})" for script in _BY_SCRIPT))
-_ADDRESS = regex.compile(r"\S*[@/]\S*")
-_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
 SAMPLE_TEXTS = 300
 SAMPLE_LENGTH = 400
@@ -87,7 +87,7 @@ def language_code(language: str) -> str:
 
 def script_of(word: str) -> str:
     """The script of the word's first letter that is in one of the scripts above."""
-    match = _SCRIPT.search(word)
+    match = None if word.isascii() else _SCRIPT.search(word)
     return str(match.lastgroup) if match else "Latin"
 
 
@@ -131,8 +131,9 @@ def _sample(column: pd.Series) -> list[str]:
     """The openings of evenly spaced texts, as words without addresses or punctuation."""
     filled = np.flatnonzero(column != "")
     rows = filled[:: max(1, len(filled) // SAMPLE_TEXTS)]
-    openings = (_ADDRESS.sub("", column.iloc[row][:SAMPLE_LENGTH]) for row in rows)
-    return [text for opening in openings if (text := " ".join(_LETTERS.findall(opening)).lower())]
+    openings = pa.array(column.iloc[rows].str.slice(0, SAMPLE_LENGTH).str.lower())
+    words = pc.replace_substring_regex(openings, r"[!-~]*[@/][!-~]*|[^\pL\pM]", " ").to_pylist()
+    return [text for spaced in words if (text := " ".join(spaced.split()))]
 
 
 def _is_plainly_english(text: str) -> bool:

@@ -1,6 +1,6 @@
 """Which words are modelled, how they are spelled, and the term that each counts as."""
 
-from collections.abc import Iterator
+import re
 from functools import lru_cache
 
 import regex
@@ -12,8 +12,13 @@ from corrtopic.corpus.splitting import pieces
 from corrtopic.corpus.stop_words import stop_words
 from corrtopic.corpus.tables import Preparation
 
+Word = tuple[int, int, str]
+"""Its start, end and spelling."""
+
 LONGEST_WORD = 80
 
+_CHUNK = re.compile(r"\S+")
+_UNITED_STATES = ("US", "U.S", "u.s")
 _ELISION = regex.compile(r"(?i)^(?:\p{L}{1,2}|\p{L}+qu|\p{L}{1,3}ll|quest|sant)['’]")
 _CLITICS = {
     "fr": _ELISION,
@@ -49,67 +54,59 @@ class Lexicon:
     def __init__(self, preparation: Preparation, language: str) -> None:
         self._pretokenized = preparation.pretokenized
         self._language = language
-        self._languages = language_of_each_script(preparation.languages)
-        self._stemmers = {script: _stemmer(code) for script, code in self._languages.items()}
-        self._stop_words = stop_words(language).union(*map(stop_words, self._languages.values()))
+        self._languages = language_of_each_script([language, *preparation.languages])
+        self._stop_words = frozenset().union(*map(stop_words, self._languages.values()))
+        # A spelling has one term throughout the corpus, whichever text it is in.
+        stemmed_as = language_of_each_script(preparation.languages)
+        self._stemmers = {script: _stemmer(code) for script, code in stemmed_as.items()}
         self._excluded: set[str] = set()
-        self._excluded = {
-            self.term(spelling)
-            for entry in preparation.extra_stop_words
-            for chunk in entry.split()
-            for spelling in self._excluded_spellings(chunk)
-        }
+        self._excluded = set().union(*map(self._excluded_terms, preparation.extra_stop_words))
 
-    def words(self, chunk: str) -> Iterator[tuple[int, int, str]]:
-        """The start, end and spelling of each modelled word in text that has no white space."""
-        found = [(0, len(chunk), chunk)] if self._pretokenized else self._spelled_words(chunk)
-        for start, end, spelling in found:
-            if not self._excluded or self.term(spelling) not in self._excluded:
-                yield start, end, spelling
+    def words(self, text: str) -> list[Word]:
+        """The modelled words of a text."""
+        if self._pretokenized:
+            found = [(*chunk.span(), chunk[0]) for chunk in _CHUNK.finditer(text)]
+        else:
+            found = []
+            for start, piece in pieces(text, self._stop_words):
+                if word := self._word(piece):
+                    found.append((start + word[0], start + word[1], word[2]))
+        if self._excluded:
+            return [word for word in found if self.term(word[2]) not in self._excluded]
+        return found
 
     def term(self, spelling: str) -> str:
         """The stem that a word shares with its other forms."""
-        stemmer = self._stemmers["Latin" if spelling.isascii() else script_of(spelling)]
-        if (
-            self._pretokenized
-            or stemmer is None
-            or (not spelling[-1].isalnum()
-            and spelling.isascii())
-        ):
+        stemmer = self._stemmers[script_of(spelling)]
+        if self._pretokenized or stemmer is None:
             return spelling
-        return str(stemmer.stemWord(spelling)) or spelling
+        return stemmer.stemWord(spelling) or spelling
 
-    def _excluded_spellings(self, chunk: str) -> list[str]:
+    def _excluded_terms(self, entry: str) -> list[str]:
         """An excluded word stands for itself as the vocabulary spells it, and as text would."""
-        spellings = [spelling for _, _, spelling in self.words(chunk)]
-        if self._pretokenized:
-            return spellings
-        return [fold(chunk, self._language), *spellings]
+        spellings = [spelling for _, _, spelling in self.words(entry)]
+        if not self._pretokenized:
+            spellings.append(fold(entry.strip(), self._language))
+        return [self.term(spelling) for spelling in spellings]
 
-    def _spelled_words(self, chunk: str) -> Iterator[tuple[int, int, str]]:
-        for start, piece in pieces(chunk, self._stop_words):
-            script = "Latin" if piece.isascii() else script_of(piece)
-            is_own = LANGUAGES[self._language].script == script
-            language = self._language if is_own else self._languages[script]
-            if not piece.isalpha() or language == "ko":
-                if fold(piece, language) in self._stop_words:
-                    continue
-                bare = _CLITICS.get(language, _ENGLISH_CLITICS).sub("", piece)
-                start, piece = start + piece.rfind(bare), bare
-            if spelling := self._spelling(piece, language):
-                yield start, start + len(piece), spelling
-
-    def _spelling(self, piece: str, language: str) -> str | None:
-        """How the vocabulary spells the piece, or None if it is not modelled."""
-        if piece in ("US", "U.S", "u.s") and language == "en":
-            return "u.s."
+    def _word(self, piece: str) -> Word | None:
+        """The modelled part of a piece of text, if it has one."""
+        language = self._languages[script_of(piece)]
         spelling = fold(piece, language)
-        if spelling in self._stop_words or len(spelling) > LONGEST_WORD:
+        if piece in _UNITED_STATES and language == "en":
+            return 0, len(piece), "u.s."
+        if spelling in self._stop_words or not 0 < len(spelling) <= LONGEST_WORD:
             return None
+        if piece.isascii() and piece.isalpha():
+            return (0, len(piece), spelling) if len(piece) > 1 else None
+        bare = _CLITICS.get(language, _ENGLISH_CLITICS).sub("", piece)
+        if bare != piece:
+            start, word = piece.rfind(bare), self._word(bare)
+            return word and (start + word[0], start + word[1], word[2])
         if language in ("el", "ru") and without_accents(spelling) in self._stop_words:
             return None
         spelling = spelling.replace(".", "")
-        return None if _NOT_A_WORD.fullmatch(spelling) else spelling
+        return None if _NOT_A_WORD.fullmatch(spelling) else (0, len(piece), spelling)
 
 
 def _stemmer(language: str) -> Stemmer.Stemmer | None:

@@ -1,4 +1,4 @@
-"""Finding the words in a chunk: a stretch of text with no white space."""
+"""Finding the pieces of a text that may be words. No piece or address spans white space."""
 
 from collections.abc import Iterator
 
@@ -7,15 +7,16 @@ import regex
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[\p{{L}}\p{{Nd}}--[{_UNSPACED}]]"
 _INSIDE = rf"[\p{{L}}\p{{M}}\p{{Nd}}\u00ad\u200c\u200d--[{_UNSPACED}]]"
-_ADDRESS = rf"[^{_UNSPACED}，。、！？；：（）「」“”]"
+_ADDRESS = rf"[^\s{_UNSPACED}，。、！？；：（）「」“”]"
 
 _PIECE = regex.compile(
     rf"""
-    (?i: https?:// | ftp:// | www\. | mailto: ) {_ADDRESS}*
-    | [A-Za-z0-9][A-Za-z0-9._+-]{{0,63}} @ [\w.-]+                  # e-mail address
+    (?P<word> [A-Za-z]++ ) (?= [\s,;)("=>*] | $ )                   # the usual case, for speed
+    | (?i: https?:// | ftp:// | www\. | mailto: ) {_ADDRESS}*
+    | [A-Za-z0-9][A-Za-z0-9._+-]{{0,63}} @ \w [\w.-]*                # e-mail address
     | (?: [A-Za-z0-9-]{{1,63}} \. ){{1,4}} (?!NET|Net) [a-z]{{2,6}} / {_ADDRESS}*  # bare link
     | (?: [a-z0-9-]{{1,63}} \. ){{1,4}} (?: com | org | gov | edu | info | io | co\.uk ) \b
-    | \. (?: com | org ) \b                                         # leaves the name of Amazon.com
+    | (?<= \w ) \. (?: com | org ) \b                               # leaves the name of Amazon.com
     | [@＠] (?: {_INSIDE} | _ )+ (?: @ [\w.]+ | (?: \. [a-z]+ )+ )? | \b u/ [\w-]+   # handle
     | & \#? \w{{2,8}} ; | </? [a-z]\w{{0,12}} /?> | \[ (?: email | url | link ) \]   # markup
     | (?P<word>
@@ -31,9 +32,12 @@ _HAN = regex.compile(r"\p{Han}")
 LONGEST_GUESS = 3
 
 
-def pieces(chunk: str, stop_words: frozenset[str]) -> Iterator[tuple[int, str]]:
+def pieces(text: str, stop_words: frozenset[str]) -> Iterator[tuple[int, str]]:
     """The start and text of each word. Addresses, handles and markup are passed over."""
-    for match in _PIECE.finditer(chunk):
+    if text.isascii() and text.isalpha():
+        yield 0, text
+        return
+    for match in _PIECE.finditer(text):
         if match.lastgroup == "word":
             yield match.start(), match[0]
         elif match.lastgroup == "unspaced":

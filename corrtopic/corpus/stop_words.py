@@ -10,7 +10,7 @@ from corrtopic.corpus.spelling import fold, without_accents
 
 _BORROWED_LISTS = {"bs": "hr", "sr": "hr"}
 _OFTEN_UNACCENTED = {"ar", "ca", "es", "fr", "it", "pl", "pt", "ro", "tr"}
-_EVERYWHERE = "the of and with this that you from http https www html rt nbsp pingback trackback"
+_EVERYWHERE = "the of and with this that you from http https www mailto rt nbsp pingback trackback"
 """The web's own words, and the English that turns up in every language."""
 
 

@@ -40,8 +40,6 @@ class Receipt:
     )
     skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_COLUMNS))
     notes: tuple[str, ...] = ()
-    generated_ids: tuple[str, ...] = ()
-    """The id columns that the files left blank, whose values mean nothing in another export."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Text to words.
 
-Most chunks of text between white space have been met before. Each is analysed once and remembered
-as packed word ids, so that a document is a split, some look-ups and a join.
+Arrow splits a batch of texts at white space and finds the distinct chunks. Only those meet the
+lexicon's rules, and each only once, so the work in Python grows with the vocabulary.
 """
 
 from array import array
@@ -9,14 +9,18 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from corrtopic.arrays import Ints
-from corrtopic.corpus.documents import Documents
+from corrtopic.corpus.documents import Documents, offsets_of
 from corrtopic.corpus.lexicon import Lexicon, language_of_text, lexicon
 from corrtopic.corpus.tables import Preparation
 
 MOST_REMEMBERED = 500_000
 LONGEST_REMEMBERED = 40
+PUNCTUATION = "\"'(),.:!?*"
+"""These change no word by standing at either end of its chunk."""
 
 
 class _Chunks(dict[str, bytes]):
@@ -27,14 +31,20 @@ class _Chunks(dict[str, bytes]):
         self._numbers = numbers
 
     def __missing__(self, chunk: str) -> bytes:
-        numbers = self._numbers
-        found = [numbers.setdefault(word, len(numbers)) for _, _, word in self._rules.words(chunk)]
-        packed = array("i", found).tobytes()
-        if len(self) >= MOST_REMEMBERED:
-            self.clear()
+        numbers = array("i")
+        for _, _, spelling in self._rules.words(chunk):
+            numbers.append(self._numbers.setdefault(spelling, len(self._numbers)))
+        packed = numbers.tobytes()
         if len(chunk) <= LONGEST_REMEMBERED:
             self[chunk] = packed
         return packed
+
+    def documents(self, chunks: list[str]) -> Documents:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        packed = list(map(self.__getitem__, chunks))
+        words = np.frombuffer(b"".join(packed), dtype=np.int32)
+        return Documents(words, offsets_of(list(map(len, packed))) // words.itemsize)
 
 
 class Indexer:
@@ -48,21 +58,29 @@ class Indexer:
             for code in preparation.languages
         }
 
-    def spellings(self, texts: Iterable[str]) -> Documents:
+    def spellings(self, texts: pd.Series) -> Documents:
         """Each text as the numbers of its spellings."""
-        packed = bytearray()
-        ends = array("q", [0])
-        for text in texts:
-            chunks = self._chunks[language_of_text(text, self._preparation)]
-            packed += b"".join(map(chunks.__getitem__, text.split()))
-            ends.append(len(packed))
-        words = np.frombuffer(packed, dtype=np.int32)
-        return Documents(words, np.array(ends) // words.itemsize)
+        if not self._preparation.other_languages:
+            return self._spellings(texts, self._preparation.language)
+        languages = np.array([language_of_text(text, self._preparation) for text in texts], str)
+        groups = {code: np.flatnonzero(languages == code) for code in self._chunks}
+        parts = [self._spellings(texts.iloc[rows], code) for code, rows in groups.items()]
+        return Documents.stack(*parts).take(np.argsort(np.concatenate(list(groups.values()))))
+
+    def _spellings(self, texts: pd.Series, language: str) -> Documents:
+        split = pc.ascii_split_whitespace(pa.chunked_array([pa.array(texts)]).combine_chunks())
+        chunks = split.flatten()
+        if not self._preparation.pretokenized:
+            chunks = pc.ascii_trim(chunks, PUNCTUATION)
+        encoded = chunks.dictionary_encode()
+        distinct = self._chunks[language].documents(encoded.dictionary.to_pylist())
+        by_chunk = distinct.take(encoded.indices.to_numpy())
+        return Documents(by_chunk.words, by_chunk.offsets[split.offsets.to_numpy()])
 
     def terms(self) -> pd.Series:
         """The term of each spelling met so far."""
         rules = lexicon(self._preparation, self._preparation.language)
-        return pd.Series(map(rules.term, self._numbers), dtype="str")
+        return pd.Series(list(map(rules.term, self._numbers)), dtype="str")
 
     def vocabulary(self, *parts: Documents) -> tuple[pd.DataFrame, list[Documents]]:
         """The terms, commonest first, and the parts with terms in place of spellings."""
@@ -89,17 +107,11 @@ def rows_of(terms: pd.Series, vocabulary: pd.DataFrame) -> Ints:
 def tokenize(texts: Iterable[str], preparation: Preparation, vocabulary: pd.DataFrame) -> Documents:
     """Each text's words as rows of an existing vocabulary. Words that it lacks are dropped."""
     indexer = Indexer(preparation)
-    spellings = indexer.spellings(texts)
+    spellings = indexer.spellings(pd.Series(list(texts), dtype="str"))
     return spellings.renumber(rows_of(indexer.terms(), vocabulary))
 
 
 def word_spans(text: str, preparation: Preparation) -> list[tuple[int, int, str]]:
     """The start, end and term of each modelled word, for marking words on a page."""
     rules = lexicon(preparation, language_of_text(text, preparation))
-    spans = []
-    offset = 0
-    for chunk in text.split():
-        offset = text.index(chunk, offset)
-        spans += [(offset + i, offset + j, rules.term(word)) for i, j, word in rules.words(chunk)]
-        offset += len(chunk)
-    return spans
+    return [(start, end, rules.term(spelling)) for start, end, spelling in rules.words(text)]
