@@ -1,7 +1,7 @@
 """How long work reports on itself."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -22,3 +22,15 @@ OnProgress = Callable[[Progress], None]
 
 def silent(progress: Progress) -> None:
     """The default callback."""
+
+
+def progress_within(progress: OnProgress, start: float, end: float) -> OnProgress:
+    """A callback for one step of a larger job, which spans `start` to `end` out of 1."""
+    if progress is silent:
+        return silent
+
+    def report(step: Progress) -> None:
+        share = step.done / step.total if step.total else 1
+        progress(replace(step, done=start + share * (end - start), total=1))
+
+    return report

@@ -34,3 +34,9 @@ class ThreadPosterior:
         rows = self.thread_words.offsets[thread] + np.searchsorted(own_words, words[used])
         counts[used] = self.word_topic_counts[rows].toarray()
         return counts
+
+    def thread_totals(self, thread: int) -> Floats:
+        """How many of the thread's words are on each topic."""
+        first, end = self.thread_words.offsets[thread : thread + 2]
+        totals: Floats = self.word_topic_counts[first:end].astype(np.float64).sum(axis=0)
+        return totals

@@ -1,0 +1,25 @@
+"""The tables that are worked out once, after training, and saved with the run."""
+
+from collections.abc import Callable
+from typing import Any
+
+from corrtopic.analysis.result import Result
+from corrtopic.analysis.topics import topic_map, topic_summaries
+from corrtopic.corpus import Threads
+from corrtopic.progress import OnProgress, Progress
+
+Step = tuple[str, Callable[[Any], object]]
+
+THREAD_STEPS: list[Step] = [
+    ("Describing the topics", topic_summaries),
+    ("Describing the topics", topic_map),
+]
+HEADLINE_STEPS: list[Step] = []
+
+
+def precompute(result: Result[Any], progress: OnProgress) -> None:
+    steps = THREAD_STEPS if isinstance(result.corpus, Threads) else HEADLINE_STEPS
+    for done, (stage, table) in enumerate(steps):
+        progress(Progress(stage, done, len(steps)))
+        table(result)
+    progress(Progress("Done", 1, 1))

@@ -1,0 +1,122 @@
+"""From a corpus and settings to a Result: what the app and the command line both call."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from corrtopic.analysis.cost import Estimate, estimate_fit, refuse_if_too_big
+from corrtopic.analysis.precompute import precompute
+from corrtopic.analysis.result import Result
+from corrtopic.corpus import Corpus, Threads
+from corrtopic.errors import InputError
+from corrtopic.models.thread_models import (
+    CCTM,
+    LDA,
+    CCTMMinus,
+    CorrLDA,
+    CorrLDAPlus,
+    usual_topics,
+)
+from corrtopic.progress import OnProgress, progress_within, silent
+
+THREAD_MODELS: dict[str, type] = {
+    "cctm": CCTM,
+    "cctm-minus": CCTMMinus,
+    "corrlda": CorrLDA,
+    "corrlda-plus": CorrLDAPlus,
+    "lda": LDA,
+}
+HEADLINE_MODELS: dict[str, type] = {}
+MODELS = THREAD_MODELS | HEADLINE_MODELS
+
+SAMPLING_SHARE = 0.85
+"""How much of the progress bar the fit takes. The rest is for the tables saved with it."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What people choose about a fit. None leaves the choice to the model."""
+
+    model: str | None = None
+    topics: int | Literal["auto"] | None = None
+    sweeps: int | None = None
+    seed: int | None = None
+    jobs: int | None = None
+    chains: int | None = None
+    terms: str | None = None
+
+
+_PARAMETERS = {
+    "topics": "n_topics",
+    "sweeps": "n_sweeps",
+    "seed": "random_state",
+    "jobs": "n_jobs",
+    "chains": "n_chains",
+    "terms": "terms",
+}
+
+
+def resolved(corpus: Corpus, settings: Settings) -> Settings:
+    """The settings with this corpus's defaults filled in."""
+    is_threads = isinstance(corpus, Threads)
+    models = THREAD_MODELS if is_threads else HEADLINE_MODELS
+    name = settings.model or next(iter(models))
+    if name not in models:
+        raise InputError(
+            f"There is no model {name!r} for {'articles and comments' if is_threads else 'headlines'}"
+            f". Choose from {', '.join(models)}."
+        )
+    defaults = {**models[name]().get_params(), "random_state": 0}
+    if isinstance(corpus, Threads):
+        defaults["n_topics"] = usual_topics(corpus)
+    chosen = asdict(settings)
+    for setting, parameter in _PARAMETERS.items():
+        if chosen[setting] is None:
+            chosen[setting] = defaults.get(parameter)
+        elif parameter not in defaults:
+            raise InputError(f"The model {name} has no setting for {setting}.")
+    return replace(Settings(**chosen), model=name)
+
+
+def make_model(corpus: Corpus, settings: Settings) -> Any:
+    """The unfitted estimator that the settings describe."""
+    chosen = asdict(resolved(corpus, settings))
+    parameters = {name: chosen[key] for key, name in _PARAMETERS.items() if chosen[key] is not None}
+    return MODELS[chosen["model"]](**parameters)
+
+
+def estimate(corpus: Corpus, settings: Settings) -> Estimate:
+    """Roughly how long `train` will take here, and how much memory it will need."""
+    return estimate_fit(corpus, make_model(corpus, settings))
+
+
+def train(
+    corpus: Corpus,
+    settings: Settings,
+    progress: OnProgress = silent,
+    client: Any = None,
+    checkpoint: Path | None = None,
+) -> Result[Any]:
+    """Fit a model, and work out the tables that the pages need."""
+    model = make_model(corpus, settings)
+    refuse_if_too_big(estimate_fit(corpus, model))
+    model.fit(corpus, progress=_sampling(progress), client=client, checkpoint=checkpoint)
+    return _finished(Result(corpus, model), progress)
+
+
+def add(result: Result[Any], new: Corpus, progress: OnProgress = silent) -> Result[Any]:
+    """Join new text to a run. Its topics, and the user's edits, stay as they were."""
+    from corrtopic.corpus.merge import merge
+
+    corpus = merge(result.corpus, new)
+    model = result.model.extended(corpus, progress=_sampling(progress))
+    return _finished(Result(corpus, model, result.name, result.edits), progress)
+
+
+def _sampling(progress: OnProgress) -> OnProgress:
+    return progress_within(progress, 0, SAMPLING_SHARE)
+
+
+def _finished(result: Result[Any], progress: OnProgress) -> Result[Any]:
+    precompute(result, progress_within(progress, SAMPLING_SHARE, 1))
+    return result
