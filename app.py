@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from corrtopic.ui import shell
+from corrtopic.ui import shell, visitor
 
 
 def main() -> None:
@@ -12,4 +12,4 @@ def main() -> None:
 
 
 # With a plain script, a first visit by a deep link would skip this file.
-app = st.App(main, on_script_error=shell.explain_error)
+app = st.App(main, middleware=visitor.MIDDLEWARE, on_script_error=shell.explain_error)

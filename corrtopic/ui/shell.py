@@ -9,7 +9,7 @@ from markupsafe import Markup
 from corrtopic.errors import InputError
 from corrtopic.figures import markup
 from corrtopic.figures.theme import stylesheet
-from corrtopic.ui import layout, location
+from corrtopic.ui import current, layout, location, sidebar
 
 GROUPS = {
     "Explore": {
@@ -48,12 +48,14 @@ def show(pages_folder: Path) -> None:
     page = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(f"{page.title} · corrtopic", ICON, "wide", initial_sidebar_state=240)
     st.session_state["page"] = next(name for name in pages if pages[name] is page)
+    current.reopen_last_runs()
     location.remember_view()
 
     st.html(f"<style>{stylesheet()}{_asset('shell.css')}</style>")
     st.html(f"<script>{_asset('shell.js')}</script>", unsafe_allow_javascript=True)
     with st.sidebar:
         layout.show(_menu())
+        sidebar.run_picker()
     page.run()
 
 

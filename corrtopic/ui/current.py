@@ -1,0 +1,124 @@
+"""The open run of threads and the open run of headlines. A URL naming none means the sample."""
+
+from contextlib import suppress
+from typing import Any, NoReturn, cast
+
+import streamlit as st
+
+from corrtopic.analysis.result import HeadlineResult, Result, ThreadResult
+from corrtopic.corpus import Corpus
+from corrtopic.errors import InputError
+from corrtopic.runs import samples
+from corrtopic.runs.tasks import Task
+from corrtopic.runs.workspace import FICTION_NOTICE, NOT_HERE, Kind, RunInfo, run_id
+from corrtopic.ui import layout, location
+from corrtopic.ui.jobs import server_jobs
+from corrtopic.ui.progress import POLL_SECONDS, fit_so_far, progress_bar
+from corrtopic.ui.visitor import home, workspace
+
+URL_NAMES: dict[Kind, str] = {"threads": "run", "headlines": "headlines"}
+FIRST_PAGES: dict[Kind, str] = {"threads": location.HOME, "headlines": "headlines"}
+
+
+def thread_result() -> ThreadResult:
+    """The open run of threads with its edits. If there is none yet, the page says why and ends."""
+    return cast(ThreadResult, _result("threads"))
+
+
+def headline_result() -> HeadlineResult:
+    """As `thread_result`, for headlines."""
+    return cast(HeadlineResult, _result("headlines"))
+
+
+def sample_result(kind: Kind) -> Result[Corpus]:
+    """A sample, whatever is open. Until it is fitted, the page shows the fit and ends."""
+    run = samples.find(home(), kind) or _fit_sample(kind)
+    try:
+        return workspace().open(run.id)
+    except InputError:  # Unlike a person's run, a damaged sample can be made again.
+        home().samples.delete(run.id)
+        _fit_sample(kind)
+
+
+def open_result(kind: Kind) -> Result[Corpus] | None:
+    """The open run of a kind if there is one, with nothing drawn or fitted."""
+    run = open_info(kind)
+    return workspace().open(run.id) if run else None
+
+
+def open_info(kind: Kind) -> RunInfo | None:
+    named = location.read(URL_NAMES[kind])
+    run = workspace().find(named) if named else samples.find(home(), kind)
+    return run if run and run.kind == kind else None
+
+
+def save_edit(result: Result[Corpus], kind: str, key: object, value: Any) -> None:
+    """Keep one of the user's changes to a run; None removes it. The next rerun sees it."""
+    workspace().save_edit(run_id(result), kind, str(key), value)
+
+
+def run_href(run: RunInfo) -> str:
+    """The address of a run's first page."""
+    return location.href(FIRST_PAGES[run.kind], **{URL_NAMES[run.kind]: run.id})
+
+
+def open_run(opened_id: str) -> None:
+    """Make a run the open one of its kind. The thread or topic on view was the last run's."""
+    runs = {name: location.read(name) for name in URL_NAMES.values()}
+    runs[URL_NAMES[workspace().info(opened_id).kind]] = opened_id
+    location.write(**dict.fromkeys(st.query_params) | runs)
+
+
+def reopen_last_runs() -> None:
+    """A visit to the bare address carries on with the runs that were last open."""
+    is_new_visit = "visited" not in st.session_state
+    st.session_state.visited = True
+    if is_new_visit and not st.query_params and st.session_state.page == location.HOME:
+        last = {name: workspace().find(workspace().setting(name)) for name in URL_NAMES.values()}
+        location.write(**{name: run.id for name, run in last.items() if run})
+
+
+def _result(kind: Kind) -> Result[Corpus]:
+    name = URL_NAMES[kind]
+    if not location.read(name):
+        return sample_result(kind)
+    try:
+        if (result := open_result(kind)) is None:
+            raise InputError(NOT_HERE)
+    except InputError as error:
+        layout.header("This run cannot be opened", str(error))
+        layout.link_button("Open the sample", location.href(st.session_state.page, **{name: None}))
+        st.stop()
+    _note_opened(name, run_id(result))
+    return result
+
+
+def _note_opened(name: str, opened_id: str) -> None:
+    if st.session_state.get(f"opened_{name}") != opened_id:
+        st.session_state[f"opened_{name}"] = opened_id
+        with suppress(InputError):  # A full disk is no reason to keep someone from reading.
+            workspace().set_setting(name, opened_id)
+            server_jobs().remove(workspace(), opened_id)
+
+
+def _fit_sample(kind: Kind) -> NoReturn:
+    task = samples.fitting(home(), kind)
+    layout.header(
+        f"Preparing the {samples.NAMES[kind].lower()}",
+        "A model is being fitted to it. This happens once, and the page will open by itself.",
+    )
+    if task.error:
+        layout.warning(task.error)
+        st.button("Try again", on_click=lambda: samples.fitting(home(), kind, again=True))
+    else:
+        _watch_sample(task)
+    layout.caption(FICTION_NOTICE)
+    st.stop()
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _watch_sample(task: Task) -> None:
+    if task.finished.is_set():
+        st.rerun()
+    progress_bar(task)
+    fit_so_far(task, "sample")

@@ -1,0 +1,67 @@
+"""Under the menu: which run is open, and jobs that are under way."""
+
+import streamlit as st
+
+from corrtopic.runs.workspace import FICTION_NOTICE, Kind
+from corrtopic.ui import current, layout, location
+from corrtopic.ui.jobs import job_status, my_jobs
+from corrtopic.ui.visitor import workspace
+
+POLL_SECONDS = 2
+
+
+def run_picker() -> None:
+    page = st.session_state.page
+    if page != "learn":
+        _picker("headlines" if page == "headlines" else "threads")
+    if page != "train":
+        _training()
+
+
+def _picker(kind: Kind) -> None:
+    runs = {run.id: run for run in workspace().runs() if run.kind == kind}
+    if not runs:
+        return
+    names = [run.name for run in runs.values()]
+    # The list tells its entries apart by their text.
+    labels = {
+        run.id: run.name if names.count(run.name) == 1 else f"{run.name} ({run.id[:4]})"
+        for run in runs.values()
+    }
+    run, key = current.open_info(kind), f"open_{kind}"
+    st.session_state[key] = run.id if run else None
+    st.selectbox(
+        "Open run",
+        list(runs),
+        format_func=lambda run_id: labels[run_id],
+        key=key,
+        placeholder="Choose a run",
+        on_change=lambda: st.session_state[key] and current.open_run(st.session_state[key]),
+    )
+    if run and run.fictional:
+        layout.caption(FICTION_NOTICE)
+
+
+def _training() -> None:
+    jobs = [job for job in my_jobs() if job.recipe.makes_run]
+    for job in jobs:
+        if job.is_active:
+            _watch(job.id)
+        elif run := workspace().find(job.id):
+            if location.read(current.URL_NAMES[run.kind]) != run.id:
+                _link(f"{run.name} is ready", current.run_href(run))
+        else:
+            _link(f"{job.title} has stopped", location.href("train"))
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _watch(job_id: str) -> None:
+    job = next((job for job in my_jobs() if job.id == job_id and job.is_active), None)
+    if job is None:
+        st.rerun()
+    _link(f"Training {job.title}", location.href("train"))
+    job_status(job)
+
+
+def _link(text: str, href: str) -> None:
+    layout.html('<p class="ct-caption" role="status"><a href="{}">{}</a></p>', href, text)

@@ -1,0 +1,161 @@
+"""The Train page's form: what to train on, with which settings, and what it will cost."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from corrtopic.analysis import training
+from corrtopic.analysis.cost import refuse_if_too_big
+from corrtopic.analysis.result import Result
+from corrtopic.analysis.training import Settings
+from corrtopic.corpus import Corpus, Threads
+from corrtopic.errors import InputError
+from corrtopic.figures.markup import counted
+from corrtopic.models.estimator import MOST_SWEEPS, MOST_TOPICS
+from corrtopic.runs.workspace import MAX_NAME_LENGTH, RunInfo
+from corrtopic.ui import current, layout, location
+from corrtopic.ui.draft import draft, draft_corpus, draft_name
+from corrtopic.ui.jobs import start_training
+from corrtopic.ui.library import model_label
+from corrtopic.ui.progress import duration
+from corrtopic.ui.refusals import refusals
+from corrtopic.ui.visitor import workspace
+
+UPLOAD = "upload"
+MOST_CHAINS = 64
+MOST_SEED = 2**31 - 1
+CHOICES = ("name", "topics", "auto", "model", "sweeps", "seed", "chains", "terms")
+
+
+@dataclass(frozen=True)
+class Source:
+    """An upload's corpus, or a saved run's."""
+
+    name: str
+    corpus: Corpus
+    run: Result[Corpus] | None = None
+
+
+def train_form() -> None:
+    source = _choose_source()
+    if source is None:
+        layout.plain("Upload articles and comments, or headlines, and come back to train on them.")
+        layout.link_button("Upload your files", location.href("data"))
+        return
+    name_column, topics_column = st.columns([3, 2])
+    settings = _choose_settings(source.corpus, topics_column)
+    with name_column:
+        usual = _usual_name(source, settings)
+        name = st.text_input(
+            "Name", placeholder=usual, max_chars=MAX_NAME_LENGTH, **location.bound("name", "")
+        )
+    forecast = _forecast(source.corpus, settings)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pressed = st.button("Train", type="primary", width=120)
+        layout.caption(forecast)
+    if pressed:
+        _start(source, settings, name.strip() or usual)
+
+
+def _choose_source() -> Source | None:
+    upload = draft_corpus()
+    runs = {kind: run for kind in current.URL_NAMES if (run := current.open_info(kind))}
+    labels = {UPLOAD: f"Your upload: {draft_name()}"} if upload else {}
+    labels |= {kind: _label(run) for kind, run in runs.items()}
+    if not labels:
+        return None
+    chosen = st.selectbox(
+        "Text to train on",
+        list(labels),
+        format_func=lambda key: labels[key],
+        **location.bound("source", next(iter(labels)), labels, clears=CHOICES),
+    )
+    if upload and chosen == UPLOAD:
+        source = Source(draft_name(), upload)
+    else:
+        run = workspace().open(runs[chosen].id)
+        source = Source(run.name, run.corpus, run)
+    layout.html(
+        '<p class="ct-caption">{}. <a href="{}">{}</a></p>',
+        _contents(source.corpus),
+        location.href("data"),
+        "Upload your own files" if source.run else "Check how it was read",
+    )
+    return source
+
+
+def _label(run: RunInfo) -> str:
+    return f"The {'articles and comments' if run.kind == 'threads' else 'headlines'} of {run.name}"
+
+
+def _contents(corpus: Corpus) -> str:
+    if isinstance(corpus, Threads):
+        articles = counted(len(corpus.articles), "article")
+        return f"{articles} and {counted(len(corpus.comments), 'comment')}"
+    return counted(len(corpus.headlines), "headline")
+
+
+def _choose_settings(corpus: Corpus, topics_column: Any) -> Settings:
+    models = training.THREAD_MODELS if isinstance(corpus, Threads) else training.HEADLINE_MODELS
+    with st.expander("Expert settings"):
+        first, second, third = st.columns(3)
+        model = first.selectbox(
+            "Model",
+            list(models),
+            format_func=model_label,
+            help="The Learn page explains each one, and Compare scores them on your text.",
+            **location.bound("model", next(iter(models)), models, clears=("chains", "terms")),
+        )
+        usual = training.resolved(corpus, Settings(model))
+        with second:
+            about = "Passes over the text. More take longer and settle further."
+            sweeps = _number("Sweeps", usual.sweeps, range(1, MOST_SWEEPS + 1), about)
+        with third:
+            about = "The same text, settings and seed always give the same topics."
+            seed = _number("Seed", usual.seed, range(MOST_SEED), about)
+        with first:
+            about = "Separate fits whose agreement forms the clusters."
+            chains = _number("Chains", usual.chains, range(1, MOST_CHAINS + 1), about)
+    with topics_column:
+        about = "More topics are narrower. The number offered suits a corpus of this size."
+        topics = _number("Topics", usual.topics, range(1, MOST_TOPICS + 1), about)
+    return replace(usual, topics=topics, sweeps=sweeps, seed=seed, chains=chains)
+
+
+def _number(label: str, usual: Any, allowed: range, about: str) -> int | None:
+    """A whole-number setting that is kept in the URL, or nothing if the model lacks it."""
+    if usual is None:
+        return None
+    bound = location.bound(label.lower(), usual, allowed)
+    return int(st.number_input(label, allowed[0], allowed[-1], help=about, **bound))
+
+
+def _usual_name(source: Source, settings: Settings) -> str:
+    if source.run is None:
+        return source.name
+    plain_name = source.name.partition(" · ")[0]
+    return f"{plain_name} · {model_label(str(settings.model))}, {settings.topics} topics"
+
+
+def _forecast(corpus: Corpus, settings: Settings) -> str:
+    estimate = training.estimate(corpus, settings)
+    refuse_if_too_big(estimate)
+    minutes = workspace().limits.job_minutes
+    if estimate.seconds > 60 * minutes:
+        raise InputError(
+            f"This would take about {duration(estimate.seconds)}, and a job on this server may "
+            f"take {duration(60 * minutes)}. Try fewer topics or sweeps."
+        )
+    size = estimate.bytes / 1e6
+    memory = f"{size / 1000:.1f} GB" if size >= 950 else f"{max(10, round(size, -1)):.0f} MB"
+    return f"About {duration(estimate.seconds)} and {memory} of memory. You can leave this page."
+
+
+def _start(source: Source, settings: Settings, name: str) -> None:
+    with refusals(), st.spinner("Starting"):
+        start_training(source.run or source.corpus, settings, name)
+        if source.run is None:
+            draft().clear()
+            location.write(source=None, **dict.fromkeys(CHOICES))
+        st.rerun()
