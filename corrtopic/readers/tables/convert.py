@@ -1,0 +1,124 @@
+"""A table with a plan, to batches."""
+
+import pandas as pd
+
+from corrtopic.readers.batch import DELETED, PASSWORD, Batch, content_ids, make_batch, skip
+from corrtopic.readers.cells import flags, tidy
+from corrtopic.readers.dates import DateOrder
+from corrtopic.readers.html_text import html_to_text
+from corrtopic.readers.platforms import wordpress
+from corrtopic.readers.tables import names
+from corrtopic.readers.tables.fields import PROSE_FIELDS, article_column, sample
+from corrtopic.readers.tables.roles import Plan
+from corrtopic.readers.tables.table import Table
+from corrtopic.readers.urls import url_key
+
+OWN_ID = {"articles": "article_id", "comments": "comment_id"}
+ARTICLE_FIELDS = {
+    "article_title": "title",
+    "article_text": "text",
+    "article_url": "url",
+    "article_published": "published",
+    "fold": "fold",
+}
+# Platforms' own columns, which come along when their database is saved as a table.
+WITHHOLDING = {
+    "poststatus": wordpress.status_reason,
+    "postpassword": lambda password: PASSWORD if password else "",
+    "commentapproved": wordpress.approval_reason,
+    "commenttype": lambda kind: wordpress.comment_type_reason(kind) if "back" in kind else "",
+}
+PARAGRAPH_TAG = r"(?i)</p>|<br ?/?>"
+ANY_MARKUP = PARAGRAPH_TAG + r"|</[a-z]+>|&(?:amp|quot|nbsp|lt|gt|#\d+|#x[0-9a-f]+);"
+
+
+def to_batches(plan: Plan, date_order: DateOrder | None) -> list[Batch]:
+    table, role, assigned = plan.table, str(plan.role), plan.assigned
+    notes = list(table.notes)
+    cells = pd.DataFrame({name: table.cells[column] for name, column in assigned.items()})
+    for name in PROSE_FIELDS.intersection(assigned):
+        if role != "sentences" and sample(cells[name]).str.contains(PARAGRAPH_TAG).mean() >= 0.1:
+            marked = cells[name].str.contains(ANY_MARKUP)
+            cells.loc[marked, name] = [html_to_text(cell, True) for cell in cells[name][marked]]
+            notes.append(f"The HTML in the column “{assigned[name]}” was turned into text.")
+    for name in {"article_id", "parent_id"}.intersection(assigned):
+        if sample(cells[name]).str.contains("^t[13]_").all():  # Reddit's prefixes.
+            cells[name] = cells[name].str.replace("^t[13]_", "", regex=True)
+    cells["skip"] = _withheld(table, assigned)
+    others = table.cells.drop(columns=list(assigned.values()))
+    personal = [column for column in others if names.is_personal(column)]
+    others = others.drop(columns=personal)
+    if role != "headlines":
+        notes += _unused_text_notes(others, cells)
+        others = others[[]]
+    elif personal:
+        notes.append(f"Columns about people were not read: {', '.join(personal)}.")
+    batches = []
+    if role == "comments":
+        batches += _implied_articles(table, cells, assigned, date_order)
+    cells = cells.rename(columns={OWN_ID.get(role): "id"})
+    is_news = role == "articles" and ("id" not in cells or "text" not in cells)
+    own_columns = others.reset_index(drop=True)
+    batch = make_batch(
+        table.name, table.format, role[:-1], cells, date_order, notes,
+        news=is_news, own_columns=own_columns,
+    )  # fmt: skip
+    return [*batches, batch]
+
+
+def _withheld(table: Table, assigned: dict[str, str]) -> pd.Series:
+    """Why each row is to be left out, or ""."""
+    rows = pd.DataFrame({"skip": pd.Series("", index=table.cells.index, dtype="str")})
+    # Files joined end to end repeat their header.
+    is_header = [table.cells[column] == column for column in table.cells.columns[:3]]
+    skip(rows, pd.concat(is_header, axis=1).all(axis=1), "the header again")
+    for column in table.cells.columns.difference(list(assigned.values())):
+        values, key = table.cells[column], names.key(column)
+        if key in ("isdeleted", "deleted"):
+            skip(rows, flags(values.str.strip()).fillna(False), DELETED)
+        elif key in WITHHOLDING:
+            for value in values.unique():
+                if reason := WITHHOLDING[key](value.strip().lower()):
+                    skip(rows, values == value, reason)
+    return rows["skip"]
+
+
+def _unused_text_notes(others: pd.DataFrame, cells: pd.DataFrame) -> list[str]:
+    """A column of longer prose than any that was read may be the text itself."""
+    longest = max(_usual_words(cells[name]) for name in cells)
+    return [
+        f"The column “{column}” holds long text but was not read. Assign it if it should be."
+        for column in others
+        if _usual_words(others[column]) > max(longest, 12)
+    ]
+
+
+def _usual_words(cells: pd.Series) -> float:
+    filled = sample(cells)
+    return float(filled.str.count(" ").median()) if len(filled) else 0
+
+
+def _implied_articles(
+    table: Table, cells: pd.DataFrame, assigned: dict[str, str], date_order: DateOrder | None
+) -> list[Batch]:
+    """Take the article's columns out of a table of comments, and keep one row of them each."""
+    about = pd.DataFrame(
+        {ARTICLE_FIELDS[name]: cells.pop(name) for name in ARTICLE_FIELDS if name in cells},
+        index=cells.index,
+    )
+    if "article_id" not in cells:
+        leader = article_column(assigned)
+        name = next(ARTICLE_FIELDS[n] for n in ARTICLE_FIELDS if assigned.get(n) == leader)
+        codes, values = pd.factorize(tidy(about[name]))
+        keys = pd.Series(values, dtype="str")
+        ids = content_ids("a", keys.map(url_key) if name == "url" else keys).mask(keys == "", "")
+        cells["article_id"] = ids.iloc[codes].set_axis(cells.index)
+        about["alias"] = about[name].str.slice(0, 500)
+    elif not {"title", "text", "url"}.intersection(about):
+        return []
+    about["id"] = cells["article_id"].str.strip()
+    about = about[(about["id"] != "") & (cells["skip"] == "")].rename_axis("position")
+    # The article may be written out on only one of its rows.
+    firsts = about.mask(about == "").reset_index().groupby("id", sort=False).first()
+    firsts = firsts.reset_index().set_index("position").fillna("")
+    return [make_batch(table.name, table.format, "article", firsts, date_order, implied=True)]
