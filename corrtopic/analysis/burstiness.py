@@ -1,0 +1,114 @@
+"""Whether an article's words come back in its comments more than by chance (Figure 2)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from corrtopic.analysis.result import ThreadResult, stored
+from corrtopic.arrays import Floats, Ints
+from corrtopic.corpus import Documents, Threads
+from corrtopic.corpus.repeats import earlier_equal
+
+DRAWS = 10
+SIGNIFICANCE = 0.01
+FEWEST_THREADS = 6
+"""With fewer, even a unanimous test cannot reach `SIGNIFICANCE`."""
+BURSTIEST_WORDS = 100
+WORDS_A_THREAD = 2
+TWINS = 30
+TWIN_LENGTHS = (12, 40)
+
+
+@dataclass(frozen=True, eq=False)
+class Echoes:
+    """Counts of each (thread, distinct article word) pair in the thread's comments."""
+
+    corpus: Threads
+
+    @cached_property
+    def comments(self) -> Documents:
+        """The comments' words. A campaign counts once, and so does a text repeated in a thread."""
+        tokens = self.corpus.modelled_comment_tokens
+        if self.corpus.preparation.pretokenized:
+            return tokens
+        texts = pd.factorize(self.corpus.comments["text"])[0]
+        is_first = earlier_equal(self.corpus.thread_of_comment * len(tokens) + texts) < 0
+        return tokens.keep(np.repeat(is_first, tokens.lengths))
+
+    @cached_property
+    def article_words(self) -> sparse.csr_array:
+        """Threads × words, 1 for each pair."""
+        return self.corpus.article_tokens.counts(len(self.corpus.vocabulary)).sign()
+
+    @cached_property
+    def thread_counts(self) -> sparse.csr_array:
+        """Threads × words: how often the comments use each word."""
+        threads = self.comments.joined(self.corpus.thread_of_comment, len(self.corpus.articles))
+        return threads.counts(len(self.corpus.vocabulary)).astype(np.int64)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.asarray(self.thread_counts.sum(axis=1))
+
+    @cached_property
+    def unigram(self) -> Floats:
+        return np.asarray(self.thread_counts.sum(axis=0) / max(self.lengths.sum(), 1))
+
+    @cached_property
+    def genuine(self) -> sparse.csr_array:
+        """`thread_counts` of the pairs alone."""
+        return (self.thread_counts * self.article_words).astype(np.int64)
+
+    def synthetic(self, random: np.random.Generator) -> Ints:
+        """Draws × pairs: the counts in comments of the same lengths, drawn from the unigram."""
+        pairs = self.article_words
+        counts = np.zeros((DRAWS, pairs.nnz), dtype=np.int32)
+        for thread in np.flatnonzero(self.lengths):
+            first, end = pairs.indptr[thread : thread + 2]
+            # The last outcome stands for every other word, and takes what probability is left.
+            chances = np.append(self.unigram[pairs.indices[first:end]], 0)
+            counts[:, first:end] = random.multinomial(self.lengths[thread], chances, DRAWS)[:, :-1]
+        return counts
+
+    def votes(self) -> Floats:
+        """How much more of each commented thread is in its article's words than is usual.
+
+        No thread weighs more than one of median length, either in the vote or in what is usual.
+        """
+        takes_part = (self.lengths > 0) & (np.diff(self.article_words.indptr) > 0)
+        if not takes_part.any():
+            return np.zeros(0)
+        weights = takes_part / np.maximum(self.lengths, np.median(self.lengths[takes_part]))
+        usual = weights @ self.thread_counts / (weights @ self.lengths)
+        excess = self.genuine.sum(axis=1) - self.lengths * (self.article_words @ usual)
+        # Rounding keeps an excess of exactly nothing from voting with its floating-point error.
+        return np.asarray(weights * excess.round(6))[takes_part]
+
+
+def p_value(votes: Floats) -> float:
+    """One-sided, from the sum of the threads' votes over the root of their summed squares."""
+    spread = np.linalg.norm(votes)
+    return float(special.ndtr(-votes.sum() / spread)) if spread else 1.0
+
+
+@stored
+def burstiness_table(result: ThreadResult) -> pd.DataFrame:
+    """The probability that an article's word occurs exactly n times in its comments."""
+    echoes = Echoes(result.corpus)
+    n_pairs = echoes.article_words.nnz
+    draws = echoes.synthetic(np.random.default_rng(0))
+    size = max(echoes.genuine.data.max(initial=0), draws.max(initial=0)) + 1
+    genuine = np.bincount(echoes.genuine.data, minlength=size)
+    genuine[0] += n_pairs - echoes.genuine.nnz
+    synthetic = np.array([np.bincount(draw, minlength=size) for draw in draws]) / max(n_pairs, 1)
+    return pd.DataFrame(
+        {
+            "n": np.arange(size),
+            "genuine": genuine / max(n_pairs, 1),
+            "synthetic_mean": synthetic.mean(axis=0),
+            "synthetic_sd": synthetic.std(axis=0, ddof=1),
+        }
+    )
