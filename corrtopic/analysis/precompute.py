@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from corrtopic.analysis.clusters import cluster_summaries
 from corrtopic.analysis.result import Result
 from corrtopic.analysis.topics import topic_map, topic_summaries
 from corrtopic.corpus import Threads
@@ -14,7 +15,9 @@ THREAD_STEPS: list[Step] = [
     ("Describing the topics", topic_summaries),
     ("Describing the topics", topic_map),
 ]
-HEADLINE_STEPS: list[Step] = []
+HEADLINE_STEPS: list[Step] = [
+    ("Describing the clusters", cluster_summaries),
+]
 
 
 def precompute(result: Result[Any], progress: OnProgress) -> None:

@@ -9,6 +9,7 @@ from corrtopic.analysis.precompute import precompute
 from corrtopic.analysis.result import Result
 from corrtopic.corpus import Corpus, Threads
 from corrtopic.errors import InputError
+from corrtopic.models.dbtm import BTM, DBTM
 from corrtopic.models.thread_models import (
     CCTM,
     LDA,
@@ -26,7 +27,7 @@ THREAD_MODELS: dict[str, type] = {
     "corrlda-plus": CorrLDAPlus,
     "lda": LDA,
 }
-HEADLINE_MODELS: dict[str, type] = {}
+HEADLINE_MODELS: dict[str, type] = {"dbtm": DBTM, "btm": BTM}
 MODELS = THREAD_MODELS | HEADLINE_MODELS
 
 SAMPLING_SHARE = 0.85
