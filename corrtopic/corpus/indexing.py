@@ -14,6 +14,7 @@ from corrtopic.corpus.words import Indexer
 from corrtopic.progress import OnProgress, Progress
 
 BATCH_CHARACTERS = 4_000_000
+MISSING_TEXT = "The article text is missing"
 _SENTENCE_TYPES = {
     "article_id": "str",
     "sentence_index": "int64",
@@ -98,7 +99,7 @@ def index_threads(
         sentence_tokens,
         comment_tokens,
         preparation,
-        with_notes(receipt, notes),
+        _noting_missing_text(with_notes(receipt, notes), articles["title"], texts),
     )
 
 
@@ -108,12 +109,24 @@ def with_notes(receipt: Receipt, counts: dict[str, int]) -> Receipt:
     return replace(receipt, notes=(*receipt.notes, *notes))
 
 
+def _noting_missing_text(receipt: Receipt, titles: pd.Series, texts: pd.Series) -> Receipt:
+    """Any earlier note on missing text is out of date."""
+    notes = [note for note in receipt.notes if not note.startswith(MISSING_TEXT)]
+    if (lacking := texts.str.strip() == "").any():
+        stand_in = "Titles stand in" if any(titles[lacking]) else "There are no titles either"
+        notes.append(
+            f"{MISSING_TEXT} for {lacking.sum():,} of {len(texts):,} threads. {stand_in}. "
+            "Add a file or feed with the articles, or paste them in."
+        )
+    return replace(receipt, notes=tuple(notes))
+
+
 def _sentence_table(
     articles: pd.DataFrame, given: pd.DataFrame, preparation: Preparation, batches: _Batches
 ) -> tuple[pd.DataFrame, pd.Series]:
     """The sentences, and the articles' texts that their offsets refer to."""
     given = given.drop_duplicates(["article_id", "sentence_index"]).sort_values("sentence_index")
-    given_rows = given.groupby("article_id").indices
+    given_rows = {key: rows.tolist() for key, rows in given.groupby("article_id").indices.items()}
     given_texts, given_indices = given["text"].tolist(), given["sentence_index"].tolist()
     boilerplate = None if preparation.pretokenized else Boilerplate(articles["text"])
     ids = articles["article_id"].tolist()

@@ -18,7 +18,8 @@ Word = tuple[int, int, str]
 LONGEST_WORD = 80
 
 _CHUNK = re.compile(r"\S+")
-_UNITED_STATES = ("US", "U.S", "u.s")
+_NAMES = {"en": {"US": "u.s.", "U.S": "u.s.", "u.s": "u.s."}, "es": {"Podemos": "podemos"}}
+"""Names that would pass for stop words once folded."""
 _ELISION = regex.compile(r"(?i)^(?:\p{L}{1,2}|\p{L}+qu|\p{L}{1,3}ll|quest|sant)['’]")
 _CLITICS = {
     "fr": _ELISION,
@@ -68,7 +69,7 @@ class Lexicon:
             found = [(*chunk.span(), chunk[0]) for chunk in _CHUNK.finditer(text)]
         else:
             found = []
-            for start, piece in pieces(text, self._stop_words):
+            for start, piece in pieces(text, self._languages["Han"] == "zh"):
                 if word := self._word(piece):
                     found.append((start + word[0], start + word[1], word[2]))
         if self._excluded:
@@ -92,9 +93,9 @@ class Lexicon:
     def _word(self, piece: str) -> Word | None:
         """The modelled part of a piece of text, if it has one."""
         language = self._languages[script_of(piece)]
+        if piece in _NAMES.get(language, ()):
+            return 0, len(piece), _NAMES[language][piece]
         spelling = fold(piece, language)
-        if piece in _UNITED_STATES and language == "en":
-            return 0, len(piece), "u.s."
         if spelling in self._stop_words or not 0 < len(spelling) <= LONGEST_WORD:
             return None
         if piece.isascii() and piece.isalpha():
@@ -103,6 +104,8 @@ class Lexicon:
         if bare != piece:
             start, word = piece.rfind(bare), self._word(bare)
             return word and (start + word[0], start + word[1], word[2])
+        if language == "zh" and len(piece) == 1:
+            return None
         if language in ("el", "ru") and without_accents(spelling) in self._stop_words:
             return None
         spelling = spelling.replace(".", "")

@@ -27,15 +27,17 @@ class Boilerplate:
 
     def __init__(self, texts: pd.Series) -> None:
         distinct = texts[texts != ""].drop_duplicates()
-        counts = Counter(key for text in distinct for key in set(map(_key, _LINE.findall(text))))
+        counts = Counter(key for text in distinct for key in _keys(text))
         many = min(MANY_ARTICLES, max(MANY_COPIES, len(distinct) / 2))
         self._lines = {key for key, count in counts.items() if count >= many}
 
     def among(self, text: str, sentences: Sequence[Span]) -> list[bool]:
         """Whether each sentence is boilerplate. An article with nothing else keeps its words."""
-        marked = bytearray(len(text) + 1)
+        if "(@" not in text and self._lines.isdisjoint(_keys(text)):
+            return [False] * len(sentences)
+        marked = bytearray(len(text))
         for line in _LINE.finditer(text):
-            if _key(line[0]) in self._lines or _SIGNATURE.fullmatch(line[0].strip()):
+            if _keys(line[0]) <= self._lines or _SIGNATURE.fullmatch(line[0].strip()):
                 marked[line.start() : line.end()] = b"\1" * len(line[0])
         found = [
             start < end and bool(marked[start] and marked[end - 1]) for start, end in sentences
@@ -43,9 +45,9 @@ class Boilerplate:
         return [False] * len(found) if all(found) else found
 
 
-def _key(line: str) -> int:
-    """Stands for the line without holding it. Only equality matters, so any hash seed will do."""
-    return hash(line.strip())
+def _keys(text: str) -> set[int]:
+    """Stand for the lines without holding them. Only equality matters, so any hash seed will do."""
+    return set(map(hash, filter(None, map(str.strip, text.split("\n")))))
 
 
 def pasted_copies(texts: pd.Series, tokens: Documents) -> Ints:

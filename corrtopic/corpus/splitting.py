@@ -1,6 +1,6 @@
 """Finding the pieces of a text that may be words. No piece or address spans white space."""
 
-from collections.abc import Iterator
+from itertools import accumulate
 
 import regex
 
@@ -28,39 +28,32 @@ _PIECE = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-_HAN = regex.compile(r"\p{Han}")
-LONGEST_GUESS = 3
+_HAN = regex.compile(r"\p{Han}+")
 
 
-def pieces(text: str, stop_words: frozenset[str]) -> Iterator[tuple[int, str]]:
-    """The start and text of each word. Addresses, handles and markup are passed over."""
-    if text.isascii() and text.isalpha():
-        yield 0, text
-        return
+def pieces(text: str, is_chinese: bool) -> list[tuple[int, str]]:
+    """The start and text of each word. Addresses, handles and markup are passed over.
+
+    `is_chinese` says whether Han characters with no kana among them are Chinese or Japanese.
+    """
+    if text.isalpha() and text.isascii():
+        return [(0, text)]
+    found = []
     for match in _PIECE.finditer(text):
         if match.lastgroup == "word":
-            yield match.start(), match[0]
+            found.append((match.start(), match[0]))
         elif match.lastgroup == "unspaced":
-            start = match.start()
-            for word in _segment(match[0], stop_words):
-                yield start, word
-                start += len(word)
+            words = _segment(match[0], is_chinese)
+            found += zip(accumulate(map(len, words), initial=match.start()), words, strict=False)
+    return found
 
 
-def _segment(run: str, stop_words: frozenset[str]) -> Iterator[str]:
-    """Split writing that has no spaces, with ICU's dictionaries.
+def _segment(run: str, is_chinese: bool) -> list[str]:
+    """Split writing that has no spaces. jieba knows simplified Chinese, and its names, best."""
+    if is_chinese and _HAN.fullmatch(run) and b"?" not in run.encode("gb2312", "replace"):
+        import rjieba
 
-    A word that they lack, such as a name, comes out as lone characters. Two or three of those in
-    a row are put together again.
-    """
+        return list(rjieba.cut(run))
     from icu4py.breakers import WordBreaker
 
-    lone: list[str] = []
-    for word in [*WordBreaker(run, "und"), ""]:
-        if _HAN.fullmatch(word) and word not in stop_words:
-            lone.append(word)
-            continue
-        yield from ["".join(lone)] if 1 < len(lone) <= LONGEST_GUESS else lone
-        lone = []
-        if word:
-            yield word
+    return list(WordBreaker(run, "und"))

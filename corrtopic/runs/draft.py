@@ -13,18 +13,17 @@ from pathlib import Path, PurePath
 from threading import Lock, Thread
 from typing import Any
 
-from corrtopic.corpus import Corpus
+from corrtopic.corpus import Corpus, Preparation
 from corrtopic.corpus.merge import merge, revise
 from corrtopic.errors import InputError
 from corrtopic.files import replacing
 from corrtopic.progress import OnProgress, Progress
 from corrtopic.readers import TableInfo, Upload, read, survey
+from corrtopic.readers.dates import DateOrder
 from corrtopic.runs.cache import LOADED
 from corrtopic.runs.runfile import load_value, save_value
-from corrtopic.runs.tasks import Task
+from corrtopic.runs.tasks import Cancelled, Task
 from corrtopic.runs.workspace import Workspace, new_id
-
-INTERRUPTED = "Reading stopped before it was finished."
 
 _tasks: dict[Path, Task] = {}
 _lock = Lock()
@@ -41,11 +40,26 @@ class Choices:
     kind: str | None = None
     roles: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
-    date_order: str | None = None
+    date_order: DateOrder | None = None
     language: str | None = None
     pretokenized: bool = False
     extra_stop_words: list[str] = field(default_factory=list)
     article_texts: dict[str, str] = field(default_factory=dict)
+
+    def applied_to(self, preparation: Preparation) -> Preparation:
+        if self.language:
+            preparation = Preparation(self.language)
+        excluded = tuple(self.extra_stop_words)
+        return replace(preparation, pretokenized=self.pretokenized, extra_stop_words=excluded)
+
+    def without(self, *names: str) -> "Choices":
+        """Without these files and what was said about their tables, whose names start alike."""
+
+        def others(values: dict[str, str]) -> dict[str, str]:
+            return {key: value for key, value in values.items() if not key.startswith(names)}
+
+        files = {name: stored for name, stored in self.files.items() if name not in names}
+        return replace(self, files=files, roles=others(self.roles), columns=others(self.columns))
 
 
 class Draft:
@@ -81,10 +95,15 @@ class Draft:
         return ", ".join(list(stems)[:3])
 
     @property
-    def problem(self) -> str:
-        """Why a draft that is not being read has no corpus."""
+    def problem(self) -> str | None:
+        """What is wrong with the files or the choices, if reading found out."""
+        return self._saved().get("problem")
+
+    @property
+    def mishap(self) -> str:
+        """Why there is neither a corpus nor a problem. Reading again may succeed."""
         task = _tasks.get(self._folder)
-        return str((task and task.error) or self._saved().get("problem", INTERRUPTED))
+        return (task and task.error) or "Reading stopped before it was finished."
 
     def begin_from(self, run_id: str) -> Choices:
         """Choices that leave a run's corpus as it is."""
@@ -107,12 +126,11 @@ class Draft:
                 name = f"{len(added) + 1}/{name}"
             added[name] = new_id()
             self._write(added[name], upload.data)
-        self.apply(replace(choices, files=choices.files | added))
+        self.apply(replace(choices.without(*added), files=choices.files | added))
 
     def remove_file(self, choices: Choices, name: str) -> None:
-        files = {kept: stored for kept, stored in choices.files.items() if kept != name}
-        if files:
-            self.apply(replace(choices, files=files))
+        if choices.without(name).files:
+            self.apply(choices.without(name))
         else:
             self.clear()
 
@@ -151,33 +169,28 @@ class Draft:
         except InputError as error:
             outcome = {"problem": str(error)}
         with _lock:
-            progress(Progress("Saving", 1, 1))  # Raises if newer choices have taken over.
+            try:
+                progress(Progress("Saving", 1, 1))
+            except Cancelled:  # Newer choices have taken over, or the draft is gone.
+                (self._folder / stored).unlink(missing_ok=True)
+                raise
             self._save(choices, **outcome)
 
     def _corpus(self, choices: Choices, progress: OnProgress) -> Corpus:
-        options = self._table_options(choices) | {
-            "date_order": choices.date_order,
-            "progress": progress,
-        }
-        if choices.run is None:
-            return read(
+        options = self._table_options(choices)
+        corpus: Corpus = options["existing"]
+        if choices.files:
+            new = read(
                 *self._uploads(choices),
                 language=choices.language,
                 pretokenized=choices.pretokenized,
                 extra_stop_words=choices.extra_stop_words,
-                article_texts=choices.article_texts,
+                date_order=choices.date_order,
+                progress=progress,
                 **options,
             )
-        corpus: Corpus = options["existing"]
-        if choices.files:
-            corpus = merge(corpus, read(*self._uploads(choices), **options), progress)
-        preparation = replace(
-            corpus.preparation,
-            pretokenized=choices.pretokenized,
-            extra_stop_words=tuple(choices.extra_stop_words),
-        )
-        if choices.language:
-            preparation = replace(preparation, language=choices.language, other_languages=())
+            corpus = merge(corpus, new, progress) if choices.run else new
+        preparation = choices.applied_to(corpus.preparation) if choices.run else corpus.preparation
         if preparation == corpus.preparation and not choices.article_texts:
             return corpus
         return revise(corpus, preparation, choices.article_texts, progress)

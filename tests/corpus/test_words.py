@@ -53,7 +53,9 @@ def test_english(text, expected):
         ("en", "The protest и война", "protest война"),
         ("ar", "وَفِي الحُكُومَة من المدرسة", "الحكومة المدرسة"),
         ("hi", "सरकार ने किसानों की मदद की है।", "सरकार किसानों मदद"),
-        ("zh", "😀中国的经济发展，见http://example.org/a和北京大学", "中国 经济 发展 见 北京 大学"),
+        ("zh", "😀中国的经济发展，见http://example.org/a和北京大学", "中国 经济 发展 北京大学"),
+        ("zh", "奥巴马访问阿富汗", "奥巴马 访问 阿富汗"),
+        ("zh", "臺灣經濟發展與選舉", "臺灣 經濟 發展 選舉"),
         ("ja", "政府はコンピューターを発表しました。", "政府 コンピューター 発表"),
         ("th", "รัฐบาลและประชาชนดื่มน้ำ", "รัฐบาล ประชาชน ดื่ม น้ำ"),
         ("ko", "정부는 학교에서 정부가", "정부 학교 정부"),
@@ -86,7 +88,7 @@ def test_pretokenized_text_is_only_split():
 def test_spans_point_at_the_words_as_written():
     text = "😀 L'École  de 𠮷 Paris: 经济发展"
     spans = word_spans(text, Preparation("fr"))
-    assert [text[start:end] for start, end, _ in spans] == ["École", "𠮷", "Paris", "经济", "发展"]
+    assert [text[start:end] for start, end, _ in spans] == ["École", "Paris", "经济", "发展"]
 
 
 def test_new_text_is_put_in_an_existing_vocabulary():

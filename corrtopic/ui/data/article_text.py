@@ -8,6 +8,7 @@ from corrtopic.analysis.contents import articles_lacking_text
 from corrtopic.corpus import Threads
 from corrtopic.figures.markup import counted
 from corrtopic.figures.theme import shorten
+from corrtopic.readers import limits
 from corrtopic.runs.draft import Choices
 from corrtopic.ui import layout, location
 from corrtopic.ui.data.upload import file_box
@@ -47,6 +48,8 @@ def show_article_text(corpus: Threads, choices: Choices) -> None:
         with st.form(f"paste_{hash(article_id)}", border=False):
             text = st.text_area("The article's text", height=200)
             if st.form_submit_button("Use this text") and text.strip():
-                texts = choices.article_texts | {article_id: text}
+                if len(text) > limits.MAX_DOCUMENT_CHARACTERS:
+                    raise limits.too_long("What was pasted", 1)
+                texts = choices.article_texts | {article_id: text.strip()}
                 draft().apply(replace(choices, article_texts=texts))
                 st.rerun()

@@ -36,9 +36,18 @@ def show_columns(choices: Choices) -> None:
         _choice("Read the files as", KINDS, choices, "kind", disabled=choices.run is not None)
     with dates:
         _choice("The date 03/04 means", DATE_ORDERS, choices, "date_order")
-    tables = sorted(draft().tables(choices), key=lambda table: table.problem is None)
+    tables = sorted(_tables(choices), key=lambda table: table.problem is None)
     for table in tables[:MOST_TABLES]:
         _table(table, choices)
+
+
+def _tables(choices: Choices) -> list[TableInfo]:
+    """Looking at the tables opens every file, so the answer is kept while the choices stand."""
+    if st.session_state.get("surveyed") != choices:
+        with st.spinner("Looking at the tables"):
+            st.session_state.survey = draft().tables(choices)
+        st.session_state.surveyed = choices
+    return list(st.session_state.survey)
 
 
 def _choice(

@@ -1,5 +1,7 @@
 """What was read: the receipt, and the rows themselves."""
 
+import re
+
 import pandas as pd
 import streamlit as st
 
@@ -21,7 +23,7 @@ HEADINGS = {
     "url": "Link",
     "is_spam": "Spam",
     "fulltext": "Full text",
-    "what": "Holds",
+    "what": "Kind of row",
 }
 
 
@@ -38,17 +40,21 @@ def finding(corpus: Corpus) -> str:
     return f"{rows}{language}{period}. {loss} skipped."
 
 
+def for_the_app(message: str) -> str:
+    """A reader's message without its hints for the command line."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", message)
+
+
 def show_receipt(corpus: Corpus) -> None:
     receipt = corpus.receipt
+    for note in receipt.notes:
+        layout.notice(for_the_app(note))
     if len(receipt.files):
         _table(receipt.files, "files")
-    if receipt.notes:
-        layout.section("Worth knowing")
-        for note in receipt.notes:
-            layout.plain(note)
     if len(receipt.skipped):
         layout.section("What was skipped, and why")
-        _table(contents.skipped_by_reason(corpus), "skipped-reasons")
+        for what, reason, count in contents.skipped_by_reason(corpus).itertuples(index=False):
+            layout.html('<p class="ct-plain"><b>{}</b>: {}</p>', counted(count, what), reason)
         with st.expander("Each skipped row"):
             layout.caption("Rows are listed by position and id, never by what they say.")
             _table(receipt.skipped.head(SKIPPED_ROWS), "skipped-rows", receipt.skipped)
@@ -66,6 +72,7 @@ def show_preview(corpus: Corpus) -> None:
 
 
 def _first_thread(corpus: Threads) -> None:
+    layout.section("A first look")
     thread, comments = contents.first_thread(corpus, 3)
     article, replies = st.columns(2, gap="medium")
     with article:

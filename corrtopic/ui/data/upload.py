@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from corrtopic.analysis.contents import row_counts
 from corrtopic.analysis.result import Result
@@ -22,7 +23,8 @@ from corrtopic.ui.visitor import workspace
 
 FORMATS = (
     "Spreadsheets (CSV, Excel, JSON, Parquet), or exports from WordPress, Disqus, Reddit, YouTube, "
-    "Stack Exchange, Hacker News or a feed. Several files or a zip are fine."
+    "Stack Exchange, Hacker News or a feed. Several files or a zip are fine. Articles need an id "
+    "and their text; comments need their text and their article's id."
 )
 TEMPLATES = ("newsroom/articles.csv", "newsroom/comments.csv", "headlines.csv")
 MOST_FILES_LISTED = 12
@@ -67,10 +69,17 @@ def first_upload(result: Result[Corpus] | None) -> None:
             )
 
 
+def beside_file_box(choices: Choices) -> DeltaGenerator:
+    """Room for buttons, next to a box for more files."""
+    buttons, box = st.columns([3, 2], gap="medium", vertical_alignment="center")
+    with box:
+        file_box("Add more files", lambda: choices)
+    return buttons
+
+
 def file_list(choices: Choices) -> None:
-    """The draft's files, each of which can be taken out, beside a box for more."""
-    listed, box = st.columns(2, gap="medium")
-    with listed, st.container(gap=None):
+    """The draft's files, each of which can be taken out."""
+    with st.container(gap=None, width=480):
         for name, stored in list(choices.files.items())[:MOST_FILES_LISTED]:
             with st.container(horizontal=True, vertical_alignment="center"):
                 layout.plain(shorten(name, 60))
@@ -79,8 +88,6 @@ def file_list(choices: Choices) -> None:
                     st.rerun()
         if len(choices.files) > MOST_FILES_LISTED:
             layout.caption(f"and {len(choices.files) - MOST_FILES_LISTED:,} more")
-    with box:
-        file_box("Add more files", lambda: choices)
 
 
 def show_reading(task: Task) -> NoReturn:
@@ -99,17 +106,17 @@ def _watch(task: Task) -> None:
 
 def next_steps(corpus: Corpus, choices: Choices) -> None:
     """On to training, or for more text under the same word rules, into the run as it stands."""
-    run = workspace().open(choices.run) if workspace().find(choices.run) and choices.run else None
+    info = workspace().find(choices.run)
+    run = workspace().open(info.id) if info else None
     can_add = run is not None and run.corpus.preparation == corpus.preparation
-    with st.container(horizontal=True):
-        add = can_add and st.button("Add to the run, keeping its topics", type="primary")
-        label = "Train new topics on everything" if run else "Go on to training"
-        train = st.button(label, type="secondary" if can_add else "primary")
-        start_again("Discard these changes" if run else "Start again")
-    if run:
-        layout.caption(
-            _changes(run, corpus) + " The run itself stays as it is, and a new one is made."
-        )
+    with beside_file_box(choices):
+        with st.container(horizontal=True):
+            add = can_add and st.button("Add to the run", type="primary")
+            label = "Train new topics" if can_add else "Go on to training"
+            train = st.button(label, type="secondary" if can_add else "primary")
+            start_again("Discard changes" if run else "Start again")
+        if run:
+            layout.caption(_changes(run, corpus))
     if run and add:
         jobs.start_adding(run, corpus, draft().name)
         draft().clear()
@@ -125,7 +132,12 @@ def start_again(label: str = "Start again") -> None:
 
 
 def _changes(run: Result[Corpus], corpus: Corpus) -> str:
+    if run.corpus.preparation != corpus.preparation:
+        return f"The words differ from those of “{run.name}”, so topics must be trained again."
     before = row_counts(run.corpus)
     added = {what: count - before[what] for what, count in row_counts(corpus).items()}
     new = " and ".join(counted(count, what) for what, count in added.items() if count)
-    return f"This adds {new or 'no rows'} to “{run.name}”."
+    return (
+        f"Adding makes a copy of “{run.name}” with {f'{new} more' if new else 'the same rows, updated'}. "
+        "Its topics, names and marks stay as they are."
+    )

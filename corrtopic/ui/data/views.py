@@ -49,9 +49,10 @@ def other_run_link(result: Result[Corpus]) -> None:
 def show_problem(choices: Choices) -> NoReturn:
     """Why the files gave no corpus, and all that could put it right."""
     layout.header("Data", "These files have not been read yet.")
-    layout.warning(draft().problem)
-    with st.container(horizontal=True):
-        if st.button("Try again"):
+    problem = draft().problem
+    layout.warning(receipt.for_the_app(problem or draft().mishap))
+    with upload.beside_file_box(choices), st.container(horizontal=True):
+        if problem is None and st.button("Read them again", type="primary"):
             draft().apply(choices)
             st.rerun()
         upload.start_again()
@@ -61,7 +62,7 @@ def show_problem(choices: Choices) -> NoReturn:
 
 
 def show_views(corpus: Corpus, choices: Choices) -> None:
-    views = {"preview": "Preview", "receipt": "Receipt", "words": "Words and language"}
+    views = {"read": "What was read", "words": "Words and language"}
     if choices.files:
         views["columns"] = "Files and columns"
     if isinstance(corpus, Threads) and corpus.lacks_text.any():
@@ -72,11 +73,9 @@ def show_views(corpus: Corpus, choices: Choices) -> None:
         format_func=views.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **location.bound("view", "preview", views),
+        **location.bound("view", "read", views),
     )
-    if view == "receipt":
-        receipt.show_receipt(corpus)
-    elif view == "words":
+    if view == "words":
         show_words(corpus, choices)
     elif view == "columns":
         upload.file_list(choices)
@@ -84,5 +83,6 @@ def show_views(corpus: Corpus, choices: Choices) -> None:
     elif view == "text" and isinstance(corpus, Threads):
         show_article_text(corpus, choices)
     else:
+        receipt.show_receipt(corpus)
         receipt.show_preview(corpus)
     layout.how_it_works(METHOD)

@@ -120,9 +120,13 @@ def _unmodelled(corpus: Threads) -> None:
         layout.section(
             "Shown, but not modelled",
             "A comment pasted many times counts once. Lines that many articles share, and the "
-            "signatures of embedded posts, do not count at all. Readers still see every one.",
+            "signatures of embedded posts, do not count at all. The Reader shows them all.",
         )
-        columns = {"kind": "Kind", "times": "Times", "text": "Text"}
+        columns = {
+            "kind": st.column_config.Column("Kind", width=130),
+            "times": st.column_config.Column("Times", width=60),
+            "text": st.column_config.Column("Text", width=740),
+        }
         layout.table(
             texts.head(WORDS_LISTED), "not-modelled", download=texts, column_config=columns
         )
