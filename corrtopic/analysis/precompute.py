@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from corrtopic.analysis.clusters import cluster_summaries
+from corrtopic.analysis.clusters_map import cluster_discs
 from corrtopic.analysis.result import Result
 from corrtopic.analysis.topics import topic_map, topic_summaries
 from corrtopic.corpus import Threads
@@ -17,6 +18,7 @@ THREAD_STEPS: list[Step] = [
 ]
 HEADLINE_STEPS: list[Step] = [
     ("Describing the clusters", cluster_summaries),
+    ("Drawing the map", cluster_discs),
 ]
 
 

@@ -55,13 +55,25 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, start: Any) -> A
     return builder.bitcast(first, vector.as_pointer())
 
 
-def _shifted_up(builder: Any, vector: Any, places: int) -> Any:
-    sources = [lane - places if lane >= places else LANES for lane in range(LANES)]
-    return builder.shuffle_vector(vector, _ZEROS, _INTS(sources))
+def _butterfly(builder: Any, sums: Any) -> tuple[Any, Any]:
+    """The total in every lane, and each lane's sum of those before it in bit-reversed order."""
+    before, half = None, LANES // 2
+    while half:
+        partners = builder.shuffle_vector(sums, sums, _INTS([n ^ half for n in range(LANES)]))
+        is_second = ir.VectorType(ir.IntType(1), LANES)([n & half > 0 for n in range(LANES)])
+        earlier = builder.select(is_second, partners, _ZEROS)
+        before = earlier if before is None else builder.fadd(before, earlier)
+        sums = builder.fadd(sums, partners)
+        half //= 2
+    return sums, before
 
 
 def _define_spread(typing: Any, value: Any) -> Any:
     return _lanes(types.float32), lambda context, builder, _, args: _repeat(builder, args[0])
+
+
+def _define_lane_numbers(typing: Any) -> Any:
+    return _lanes(), lambda *_: _FLOATS([float(lane) for lane in range(LANES)])
 
 
 def _define_load(typing: Any, array: Any, start: Any) -> Any:
@@ -83,6 +95,17 @@ def _define_store(typing: Any, array: Any, start: Any, vector: Any) -> Any:
     return None
 
 
+def _define_prefetch(typing: Any, array: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, array, *args), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, into_nearest_cache, as_data = _INT(0), _INT(3), _INT(1)
+        builder.call(function, [address, for_reading, into_nearest_cache, as_data])
+
+    return types.void(array, types.intp), emit
+
+
 def _define_with_lane(typing: Any, vector: Any, lane: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         chosen = builder.icmp_signed("==", _LANE_NUMBERS, _repeat(builder, args[1]))
@@ -93,25 +116,13 @@ def _define_with_lane(typing: Any, vector: Any, lane: Any, value: Any) -> Any:
 
 def _define_lane_total(typing: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sums, half = args[0], LANES // 2
-        while half:
-            partners = _INTS([lane ^ half for lane in range(LANES)])
-            sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, partners))
-            half //= 2
-        return builder.extract_element(sums, _INT(0))
+        return builder.extract_element(_butterfly(builder, args[0])[0], _INT(0))
 
     return types.float32(_lanes), emit
 
 
 def _define_sums_before(typing: Any, vector: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sums, places = _shifted_up(builder, args[0], 1), 1
-        while places < LANES:
-            sums = builder.fadd(sums, _shifted_up(builder, sums, places))
-            places *= 2
-        return sums
-
-    return _lanes(_lanes), emit
+    return _lanes(_lanes), lambda context, builder, _, args: _butterfly(builder, args[0])[1]
 
 
 def _define_lanes_above(typing: Any, vector: Any, limit: Any) -> Any:
@@ -124,15 +135,19 @@ def _define_lanes_above(typing: Any, vector: Any, limit: Any) -> Any:
 
 spread: Callable[[Any], Lanes] = intrinsic(_define_spread)
 """The same value in every lane."""
+lane_numbers: Callable[[], Lanes] = intrinsic(_define_lane_numbers)
+"""0, 1, 2 and so on."""
 load: Callable[[Any, int], Lanes] = intrinsic(_define_load)
 """`array[start : start + LANES]`, from float32 or int32."""
 store: Callable[[Any, int, Lanes], None] = intrinsic(_define_store)
 """Write to `array[start : start + LANES]`."""
+prefetch: Callable[[Any, int], None] = intrinsic(_define_prefetch)
+"""Start fetching `array[start]` into the cache."""
 with_lane: Callable[[Lanes, int, Any], Lanes] = intrinsic(_define_with_lane)
 """A copy with one lane replaced. A lane number out of range replaces nothing."""
 lane_total: Callable[[Lanes], Any] = intrinsic(_define_lane_total)
 """The sum of the lanes."""
 sums_before: Callable[[Lanes], Lanes] = intrinsic(_define_sums_before)
-"""In each lane, the sum of the lanes before it."""
+"""In each lane, the sum of the lanes before it, in a fixed order that suits `lane_total`."""
 lanes_above: Callable[[Lanes, Lanes], int] = intrinsic(_define_lanes_above)
 """A bit mask of the lanes in which the first vector is greater than the second."""

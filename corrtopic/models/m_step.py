@@ -62,7 +62,8 @@ def _next_beta(
     tables = np.einsum("wk->k", beta, dtype=np.float64)
     used = sums.topic_tables > 0
     totals = priors.word_totals.copy()
-    stepped = totals[used] * tables[used] / sums.topic_tables[used]
+    # Squaring keeps the fixed point and halves the many steps that a total takes to reach it.
+    stepped = totals[used] * (tables[used] / sums.topic_tables[used]) ** 2
     totals[used] = np.clip(stepped, *BETA_TOTAL_RANGE)
     scales = (totals / (tables + SMOOTHING * n_words)).astype(np.float32)
     scales[n_topics:] = 0

@@ -8,12 +8,22 @@ import numpy as np
 from corrtopic.arrays import Floats, Ints
 from corrtopic.models.compiled import inlined, kernel
 from corrtopic.models.draw import add_weights, draw
-from corrtopic.models.lanes import LANES, load, spread, store, with_lane
+from corrtopic.models.lanes import (
+    LANES,
+    lane_numbers,
+    lane_total,
+    load,
+    prefetch,
+    spread,
+    store,
+    with_lane,
+)
 from corrtopic.models.thread_state import Counts, Priors, Shard, Structure, Weights
 
 # Pulls are held relative to the greatest, and scaled again if that may have left this range.
 WEAKEST_PULL = 1e-6
 STRONGEST_PULL = 1e12
+LOOK_AHEAD = np.uint64(4)
 
 
 @inlined
@@ -50,11 +60,21 @@ def log_pull(comments_above: Ints, alpha: float, article_length: int, n: int) ->
 
     It reduces to ∏_t (1 + 1 / (N (α^C + t) + n)) ^ H[t].
     """
-    total, t = 0.0, 0
-    while comments_above[t] > 0:
-        total += comments_above[t] * math.log1p(1 / (article_length * (alpha + t) + n))
-        t += 1
-    return total
+    least = np.float32(article_length * alpha + n)
+    sums, start = spread(0), 0
+    while comments_above[start] > 0:
+        y = spread(least) + spread(article_length) * (lane_numbers() + spread(start))
+        # log(1 + 1/y) is 2 atanh(s). Six terms of its series give float32's precision if y ≥ 1.
+        s = spread(1) / (y + y + spread(1))
+        square = s * s
+        series = spread(2 / 9) + square * spread(2 / 11)
+        series = spread(2 / 5) + square * (spread(2 / 7) + square * series)
+        logs = s * (spread(2) + square * (spread(2 / 3) + square * series))
+        if start == 0 and least < 1:
+            logs = with_lane(logs, 0, math.log(np.float32(1) + np.float32(1) / least))
+        sums = sums + logs * load(comments_above, start)
+        start += LANES
+    return lane_total(sums)
 
 
 @inlined
@@ -91,13 +111,6 @@ def _pull(
 
 
 @inlined
-def _set_factor(factors: Floats, topic: int, value: Any) -> None:
-    # A whole vector is written because a vector load stalls behind a scalar store.
-    start = topic & -LANES
-    store(factors, start, with_lane(load(factors, start), topic - start, value))
-
-
-@inlined
 def _sweep_document(
     shard: Shard,
     priors: Priors,
@@ -123,14 +136,17 @@ def _sweep_document(
             totals = load(priors.word_totals, start) + load(counts.topic, start)
             store(factors, start, (load(document_prior, start) + mixture) / totals)
 
+    last_token = np.uint64(len(topics) - 1)
     for token in range(np.uint64(first), np.uint64(end)):
         old = topics[token]
         word_prior = priors.words[shard.prior_rows[token]]
         word_counts = counts.word_topic[shard.count_rows[token]]
+        soon = counts.word_topic[shard.count_rows[min(token + LOOK_AHEAD, last_token)]]
         sums = spread(0)
         for start in range(0, len(factors), LANES):
             word = load(word_prior, start) + load(word_counts, start)
             sums = add_weights(weights.running, start, sums, word * load(factors, start), old)
+            prefetch(soon, start)
         n_old = document_counts[old] - 1
         old_factor = (document_prior[old] + np.float32(own_mixture * n_old)) / (
             priors.word_totals[old] + np.float32(counts.topic[old] - 1)
@@ -163,8 +179,7 @@ def _sweep_document(
             if weakened or old_pull > STRONGEST_PULL:
                 unit = _scale_pulls(priors, counts, weights, length)
                 continue
-        _set_factor(factors, old, old_factor)
-        _set_factor(factors, new, new_factor)
+        factors[old], factors[new] = old_factor, new_factor
 
 
 @inlined

@@ -7,6 +7,7 @@ import numpy as np
 from corrtopic.arrays import Floats, Ints
 from corrtopic.corpus.documents import Documents, offsets_of
 from corrtopic.models.draw import aligned_zeros, padded
+from corrtopic.models.lanes import LANES
 
 TOPIC = np.uint16
 """The type of an assignment. Unsigned indices spare the kernels a check for negative ones."""
@@ -146,7 +147,7 @@ def make_scratch(shard: Shard, n_topics: int) -> tuple[Counts, Weights]:
         aligned_zeros((int(shard.count_rows.max(initial=0)) + 1, width), np.int32),
         aligned_zeros(width, np.int32),
         aligned_zeros((int(np.diff(shard.thread_offsets).max()), width), np.int32),
-        np.zeros((n_topics, longest_comment + 1), np.int32),
+        aligned_zeros((n_topics, padded(longest_comment) + LANES), np.int32),
     )
     weights = Weights(
         aligned_zeros(width, np.float32),
