@@ -1,15 +1,15 @@
 """Word overlap: the TF-IDF and BM25 weights that matching and off-topic scores build on."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from corrtopic.analysis.result import ThreadResult, remembered
-from corrtopic.arrays import Floats
-from corrtopic.corpus import Documents, Threads
+from corrtopic.analysis.result import ThreadResult, remembered, stored
+from corrtopic.arrays import Floats, Ints
+from corrtopic.corpus import Documents
 
 BM25_SATURATION = 1.2
 BM25_LENGTH_DISCOUNT = 0.75
@@ -29,25 +29,12 @@ def with_values(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:
 class Keywords:
     """Weighs any documents by how rare their words are in one corpus. No word is pruned."""
 
-    corpus: Threads
-
-    @cached_property
-    def idf(self) -> Floats:
-        """Each word's rarity among the sentences and comments. A pasted text counts once."""
-        documents = Documents.stack(
-            self.corpus.sentence_tokens, self.corpus.modelled_comment_tokens
-        )
-        frequency = np.bincount(self.counts(documents).indices, minlength=self.n_words)
-        return rarity(frequency.astype(np.float32), np.count_nonzero(documents.lengths))
-
-    @cached_property
-    def mean_comment_length(self) -> float:
-        lengths = self.corpus.modelled_comment_tokens.lengths
-        return float(lengths[lengths > 0].mean()) if lengths.any() else 1.0
+    idf: Floats
+    mean_comment_length: float
 
     @property
     def n_words(self) -> int:
-        return len(self.corpus.vocabulary)
+        return len(self.idf)
 
     def counts(self, documents: Documents) -> sparse.csr_array:
         """Documents × words."""
@@ -58,15 +45,32 @@ class Keywords:
         weights = with_values(counts, (1 + np.log(counts.data)) * self.idf[counts.indices])
         return normalize(weights, copy=False) if weights.nnz else weights
 
+    def saturated(self, counts: Floats, lengths: Ints) -> Floats:
+        """BM25's worth of a word's count in a comment of some length, before its rarity."""
+        relative = (lengths / self.mean_comment_length).astype(np.float32)
+        discount = 1 - BM25_LENGTH_DISCOUNT + BM25_LENGTH_DISCOUNT * relative
+        return counts * (BM25_SATURATION + 1) / (counts + BM25_SATURATION * discount)
+
     def bm25(self, counts: sparse.csr_array) -> sparse.csr_array:
         """Each comment's weight for each of its words. A query scores the sum over its words."""
-        lengths = np.repeat(counts.sum(axis=1), np.diff(counts.indptr)) / self.mean_comment_length
-        discount = 1 - BM25_LENGTH_DISCOUNT + BM25_LENGTH_DISCOUNT * lengths
-        saturated = counts.data * (BM25_SATURATION + 1) / (counts.data + BM25_SATURATION * discount)
-        return with_values(counts, saturated * self.idf[counts.indices])
+        lengths = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
+        return with_values(counts, self.saturated(counts.data, lengths) * self.idf[counts.indices])
+
+
+@stored
+def word_rarities(result: ThreadResult) -> pd.DataFrame:
+    """Each word's `idf` among the sentences and comments. A pasted text counts once."""
+    corpus, n_words = result.corpus, len(result.corpus.vocabulary)
+    documents = Documents.stack(corpus.sentence_tokens, corpus.modelled_comment_tokens)
+    frequency = np.bincount(documents.counts(n_words).indices, minlength=n_words)
+    n_documents = float(np.count_nonzero(documents.lengths))
+    return pd.DataFrame({"idf": rarity(frequency.astype(np.float32), n_documents)})
 
 
 @remembered
 def keywords(result: ThreadResult) -> Keywords:
     """The keyword weights of a run's corpus."""
-    return Keywords(result.corpus)
+    corpus = result.corpus
+    lengths = corpus.comment_tokens.lengths[corpus.comments["copy_of"].to_numpy() < 0]
+    mean_length = lengths.sum() / np.count_nonzero(lengths) if lengths.any() else 1
+    return Keywords(word_rarities(result)["idf"].to_numpy(), float(mean_length))
