@@ -54,11 +54,13 @@ class FileCache:
 
     def _trim(self) -> None:
         with self._lock:
-            while len(self._entries) > ALWAYS_KEPT and (
-                len(self._entries) > self.max_files
-                or sum(entry.size for entry in self._entries.values()) > self.max_bytes
-            ):
+            while len(self._entries) > ALWAYS_KEPT and self._is_over_budget():
                 self._entries.popitem(last=False)
+
+    def _is_over_budget(self) -> bool:
+        # The largest is not counted, or small files used beside it would push it out at each click.
+        sizes = [entry.size for entry in self._entries.values()]
+        return len(sizes) > self.max_files or sum(sizes) - max(sizes) > self.max_bytes
 
 
 # An eighth, because what pages work out from a run can take as much again.

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
+from urllib.parse import quote
 from zipfile import ZipFile
 
 import numpy as np
@@ -42,7 +43,10 @@ def encode(value: Any, archive: ZipFile, place: str) -> Any:
     """The JSON that stands for `value`. Its members in the archive are named after `place`."""
 
     def each(values: Mapping[str, Any]) -> dict[str, Any]:
-        return {name: encode(part, archive, f"{place}/{name}") for name, part in values.items()}
+        return {
+            name: encode(part, archive, f"{place}/{quote(name, safe='')}")
+            for name, part in values.items()
+        }
 
     if isinstance(value, np.generic):
         value = value.item()

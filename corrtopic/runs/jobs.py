@@ -2,11 +2,10 @@
 
 import shutil
 import time
-import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from threading import RLock
 from typing import Any, Literal
@@ -19,8 +18,9 @@ from corrtopic.progress import OnProgress, Progress
 from corrtopic.runs.cache import LOADED
 from corrtopic.runs.home import Home
 from corrtopic.runs.recipes import Recipe
-from corrtopic.runs.runfile import load_run, load_value, save_run, save_value
+from corrtopic.runs.runfile import load_value, save_value
 from corrtopic.runs.tasks import Task, TaskQueue
+from corrtopic.runs.work import Place, computation, hand_over
 from corrtopic.runs.workspace import Workspace, new_id
 
 State = Literal["waiting", "running", "elsewhere", "interrupted", "failed", "done"]
@@ -34,7 +34,7 @@ class Job:
     id: str
     title: str
     recipe: Recipe
-    state: State
+    state: State = "waiting"
     task: Task | None = None
     position: int = 0
     error: str = ""
@@ -47,16 +47,17 @@ class Job:
 @dataclass
 class _Request:
     workspace: Workspace
-    title: str
-    error: str | None = None
+    job: Job
+    error: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Work:
     """One computation, and everyone who is waiting for it, by workspace and job."""
 
-    task: Task
+    folder: Path
     queue: TaskQueue
+    task: Task = field(init=False)
     requests: dict[tuple[Path, str], _Request] = field(default_factory=dict)
 
 
@@ -65,15 +66,15 @@ class Jobs:
 
     def __init__(self, home: Home, n_workers: int = WORKERS) -> None:
         self._home = home
-        # A lesson's short fit of a sample should not wait behind someone's archive.
-        self._sample_queue, self._own_queue = TaskQueue(n_workers), TaskQueue(n_workers)
+        # A short fit of a sample should not wait behind someone's archive, nor a copy behind a fit.
+        self._own, self._samples, self._copies = (TaskQueue(n_workers) for _ in range(3))
         self._work: dict[Path, _Work] = {}
         self._lock = RLock()
 
     def of(self, workspace: Workspace) -> list[Job]:
+        query = "SELECT id, title, recipe, server FROM jobs ORDER BY created"
         with self._lock:
-            rows = workspace.database.rows("SELECT * FROM jobs ORDER BY created")
-            return [self._describe(workspace, *tuple(row)[:4]) for row in rows]
+            return [self._describe(workspace, *row) for row in workspace.database.rows(query)]
 
     def find(self, workspace: Workspace, job_id: str) -> Job | None:
         return next((job for job in self.of(workspace) if job.id == job_id), None)
@@ -82,25 +83,25 @@ class Jobs:
         self, workspace: Workspace, recipe: Recipe, title: str, corpus: Corpus | None = None
     ) -> str:
         """Write the job down, with its corpus if it takes one, queue it and return its id."""
-        job_id = new_id() if recipe.makes_run else recipe.key
+        job = Job(new_id() if recipe.makes_run else recipe.key, title, recipe)
         if recipe.run_id:
             workspace.info(recipe.run_id)
-        self._check_room(workspace)
-        folder = self._folder(workspace, recipe, job_id)
+        place = self._place(workspace, job)
         try:
             if recipe.takes_corpus:
-                save_value(corpus, workspace.writable(folder / "corpus"))
-            self._enqueue(workspace, Job(job_id, title, recipe, "waiting"), corpus)
+                self._check_room(workspace)
+                save_value(corpus, workspace.writable(place.corpus))
+            self._enqueue(workspace, job, corpus)
         except InputError:
             if recipe.takes_corpus:
-                shutil.rmtree(folder, ignore_errors=True)
+                shutil.rmtree(place.folder, ignore_errors=True)
             raise
-        return job_id
+        return job.id
 
     def resume(self, workspace: Workspace, job_id: str) -> None:
         """Carry on an interrupted or failed job from its last checkpoint."""
         job = self.find(workspace, job_id)
-        if job and job.state in ("interrupted", "failed"):
+        if job and job.state != "done":
             self._enqueue(workspace, job, None)
 
     def remove(self, workspace: Workspace, job_id: str) -> None:
@@ -109,7 +110,7 @@ class Jobs:
             job = self.find(workspace, job_id)
             if job is None or job.state == "elsewhere":
                 return
-            folder = self._folder(workspace, job.recipe, job.id)
+            folder = self._place(workspace, job).folder
             work = self._work.get(folder)
             if work:
                 work.requests.pop((workspace.folder, job.id), None)
@@ -122,104 +123,74 @@ class Jobs:
 
     def answer(self, workspace: Workspace, recipe: Recipe) -> Any:
         """What an "answer" recipe gave, or None if it has not been worked out."""
-        path = self._answer_path(workspace, recipe)
-        if not path.exists():
+        path = Place.of(recipe, recipe.key, workspace, self._home.samples).answer
+        if path is None or not path.exists():
             return None
         try:
             return LOADED.get(path, load_value)
-        except InputError:
+        except InputError:  # It can be worked out again.
             path.unlink(missing_ok=True)
             return None
 
     def _enqueue(self, workspace: Workspace, job: Job, corpus: Corpus | None) -> None:
-        folder = self._folder(workspace, job.recipe, job.id)
+        place = self._place(workspace, job)
         with self._lock:
             if (same := self.find(workspace, job.id)) and same.is_active:
                 return
             self._check_room(workspace)
             row = (job.id, job.title, job.recipe.to_json(), _this_server(), time.time())
             workspace.database.write("INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?)", *row)
-            work = last = self._work.get(folder)
+            work = last = self._work.get(place.folder)
             if work is None or work.task.cancelled or work.task.finished.is_set():
-                # A waiting job must not hold its corpus in memory, nor load a second copy.
-                held = weakref.ref(corpus) if corpus else lambda: None
-                do = partial(self._do, workspace, job.recipe, folder, held, last and last.task)
-                shared = self._is_shared(job.recipe)
-                queue = self._sample_queue if shared else self._own_queue
-                work = _Work(Task(do, workspace.limits.job_minutes * 60), queue)
-                self._work[folder] = work
-                queue.put(work.task)
-            work.requests[workspace.folder, job.id] = _Request(workspace, job.title)
+                work = self._work[place.folder] = _Work(place.folder, self._queue_for(place))
+                compute = computation(job.recipe, place, workspace, corpus)
+                do = partial(self._do, work, compute, last.task.finished.wait if last else None)
+                work.task = Task(do, workspace.limits.job_minutes * 60)
+                work.queue.put(work.task)
+            work.requests[workspace.folder, job.id] = _Request(workspace, job)
 
     def _do(
         self,
-        workspace: Workspace,
-        recipe: Recipe,
-        folder: Path,
-        held: Callable[[], Corpus | None],
-        predecessor: Task | None,
+        work: _Work,
+        compute: Callable[[OnProgress], Any],
+        wait_for_last_attempt: Callable[[], object] | None,
         progress: OnProgress,
     ) -> None:
-        if predecessor:  # A cancelled attempt may still be writing to the same folder.
-            predecessor.finished.wait()
-        with self._lock:
-            work = self._work[folder]
+        if wait_for_last_attempt:  # If cancelled, it may still be writing to the same folder.
+            wait_for_last_attempt()
         try:
-            outcome = self._outcome(workspace, recipe, folder, held(), progress)
+            outcome = compute(progress)
             progress(Progress("Saving", 1, 1))
-            self._deliver(work, recipe, outcome)
+            self._deliver(work, outcome)
         finally:
             with self._lock:
-                if not work.requests and self._work.get(folder) is work:
-                    self._clear(folder)
+                if not work.requests and self._work.get(work.folder) in (work, None):
+                    self._clear(work.folder)
 
-    def _outcome(
-        self,
-        workspace: Workspace,
-        recipe: Recipe,
-        folder: Path,
-        corpus: Corpus | None,
-        progress: OnProgress,
-    ) -> Any:
-        is_kept = self._is_shared(recipe) or not recipe.makes_run
-        if is_kept and (path := self._answer_path(workspace, recipe)).exists():
-            return load_run(path) if recipe.makes_run else None
-        if recipe.takes_corpus and corpus is None:
-            corpus = load_value(folder / "corpus")
-        run = workspace.open(recipe.run_id) if recipe.run_id else None
-        (folder / "checkpoint").mkdir(parents=True, exist_ok=True)
-        outcome = recipe.follow(run, corpus, progress, folder / "checkpoint")
-        if is_kept:
-            keeper = self._keeper(workspace, recipe)
-            keeper.trim_answers()
-            (save_run if recipe.makes_run else save_value)(outcome, keeper.writable(path))
-        return outcome
-
-    def _deliver(self, work: _Work, recipe: Recipe, outcome: Any) -> None:
+    def _deliver(self, work: _Work, outcome: Any) -> None:
         """Serve each request, late ones too. One whose workspace refuses stays, with the reason."""
         while True:
             with self._lock:
-                waiting = [item for item in work.requests.items() if item[1].error is None]
-                if not waiting:
+                request = next((each for each in work.requests.values() if not each.error), None)
+                if request is None:
                     work.task.cancel()  # Whoever asks from now on starts afresh.
                     return
-            (place, job_id), request = waiting[0]
+            workspace, job = request.workspace, request.job
             try:
-                _hand_over(request, job_id, recipe, outcome)
+                hand_over(outcome, job.recipe, workspace, job.id, job.title)
             except InputError as error:
                 request.error = str(error)
             else:
                 with self._lock:
-                    work.requests.pop((place, job_id), None)
+                    work.requests.pop((workspace.folder, job.id), None)
 
     def _describe(
-        self, workspace: Workspace, job_id: str, title: str, recipe_text: str, server: str
+        self, workspace: Workspace, job_id: str, title: str, recipe: str, server: str
     ) -> Job:
-        recipe = Recipe.from_json(recipe_text)
-        job = partial(Job, job_id, title, recipe)
-        if recipe.makes_run and workspace.find(job_id):
+        job = partial(Job, job_id, title, Recipe.from_json(recipe))
+        if workspace.find(job_id):
             return job("done")
-        work = self._work.get(self._folder(workspace, recipe, job_id))
+        work = self._work.get(self._place(workspace, job()).folder)
         request = work.requests.get((workspace.folder, job_id)) if work else None
         if work is None or request is None:
             is_elsewhere = server != _this_server() and _is_alive(server)
@@ -230,44 +201,27 @@ class Jobs:
         return job("waiting" if position else "running", work.task, position)
 
     def _check_room(self, workspace: Workspace) -> None:
+        workspace.check_space()
         if sum(job.is_active for job in self.of(workspace)) >= workspace.limits.jobs:
             raise InputError(
                 f"This server's limit on your jobs at one time is {workspace.limits.jobs}. "
                 "Wait for one to finish, or cancel one on the Train page."
             )
 
-    def _is_shared(self, recipe: Recipe) -> bool:
-        return not recipe.takes_corpus and self._home.samples.find(recipe.run_id) is not None
+    def _place(self, workspace: Workspace, job: Job) -> Place:
+        return Place.of(job.recipe, job.id, workspace, self._home.samples)
 
-    def _keeper(self, workspace: Workspace, recipe: Recipe) -> Workspace:
-        return self._home.samples if self._is_shared(recipe) else workspace
-
-    def _folder(self, workspace: Workspace, recipe: Recipe, job_id: str) -> Path:
-        """Where the work keeps its corpus and checkpoint. Jobs with one folder are done once."""
-        if self._is_shared(recipe):
-            return self._home.samples.folder / "jobs" / recipe.key
-        return workspace.folder / "jobs" / job_id
-
-    def _answer_path(self, workspace: Workspace, recipe: Recipe) -> Path:
-        assert recipe.run_id is not None
-        return self._keeper(workspace, recipe).answers_folder(recipe.run_id) / recipe.key
+    def _queue_for(self, place: Place) -> TaskQueue:
+        if place.is_answered:
+            return self._copies
+        return self._samples if place.keeper is self._home.samples else self._own
 
     def _clear(self, folder: Path) -> None:
         self._work.pop(folder, None)
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _hand_over(request: _Request, job_id: str, recipe: Recipe, outcome: Any) -> None:
-    workspace = request.workspace
-    if not recipe.makes_run:
-        workspace.database.write("DELETE FROM jobs WHERE id = ?", job_id)
-        return
-    # Added text keeps the topics, so it keeps their names, even those given while the job ran.
-    keeps_edits = recipe.action == "add" and recipe.run_id and workspace.find(recipe.run_id)
-    edits = workspace.open(str(recipe.run_id)).edits if keeps_edits else outcome.edits
-    workspace.add(outcome.edited(edits, request.title), run_id=job_id)
-
-
+@cache
 def _this_server() -> str:
     return _identity(psutil.Process())
 

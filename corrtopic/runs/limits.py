@@ -38,4 +38,4 @@ class Limits:
         return cls(**chosen)
 
 
-OWNER_LIMITS = Limits(upload_mb=4000, storage_mb=math.inf, jobs=math.inf, job_minutes=math.inf)
+OWNER_LIMITS = Limits(upload_mb=2048, storage_mb=math.inf, jobs=math.inf, job_minutes=math.inf)

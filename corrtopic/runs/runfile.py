@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from zipfile import ZipFile
 
 import psutil
+from packaging.version import Version
 
 from corrtopic.analysis.result import Edits, Result
 from corrtopic.corpus import Corpus
@@ -111,26 +112,37 @@ def _opened(path: Path, file_format: str, called: str) -> Iterator[tuple[ZipFile
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"{called} could not be opened: {error.strerror}.") from error
+    is_later_release = False
     try:
         with file, ZipFile(file) as archive:
-            yield archive, _read_manifest(archive, file_format, called)
+            manifest = _read_manifest(archive, file_format)
+            if manifest["version"] > FORMAT_VERSION:
+                raise _too_new(called)
+            is_later_release = Version(manifest["release"]) > Version(RELEASE)
+            yield archive, manifest
     except InputError:
         raise
+    except MemoryError as error:
+        raise InputError(f"{called} needs more memory than is free.") from error
     except Exception as error:  # zipfile, json, Arrow, NumPy and SciPy each have their own.
+        if is_later_release and isinstance(error, KeyError | TypeError):
+            raise _too_new(called) from error  # A model, or a field, that was added since.
         raise InputError(
             f"{called} is damaged, or is not a corrtopic run. "
             "If it was downloaded or copied, fetch it again."
         ) from error
 
 
-def _read_manifest(archive: ZipFile, file_format: str, called: str) -> Manifest:
+def _read_manifest(archive: ZipFile, file_format: str) -> Manifest:
     with archive.open(MANIFEST) as member:
         manifest: Manifest = json.loads(member.read(MAX_MANIFEST_BYTES))
     if manifest["format"] != file_format:
         raise ValueError("another format")
-    if manifest["version"] > FORMAT_VERSION:
-        raise InputError(
-            f"{called} was saved by a newer release of corrtopic than this one ({RELEASE}). "
-            "Upgrade corrtopic to open it."
-        )
     return manifest
+
+
+def _too_new(called: str) -> InputError:
+    return InputError(
+        f"{called} was saved by a newer release of corrtopic than this one ({RELEASE}). "
+        "Upgrade corrtopic to open it."
+    )

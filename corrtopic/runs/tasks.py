@@ -2,10 +2,10 @@
 
 import logging
 import math
-import time
 from collections import deque
 from collections.abc import Callable
 from threading import Event, Lock, Thread
+from time import monotonic
 
 from corrtopic.errors import InputError
 from corrtopic.progress import OnProgress, Progress
@@ -55,7 +55,7 @@ class Task:
         self.cancelled = True
 
     def run(self) -> None:
-        self._started = time.monotonic()
+        self._started = monotonic()
         try:
             self._work(self._report)
         except Cancelled:
@@ -73,7 +73,7 @@ class Task:
             self.finished.set()
 
     def _report(self, progress: Progress) -> None:
-        now = time.monotonic()
+        now = monotonic()
         if self.cancelled:
             raise Cancelled
         if self._started is not None and now - self._started > self._max_seconds:

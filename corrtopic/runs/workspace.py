@@ -107,7 +107,7 @@ class Workspace:
         """The run with this workspace's edits."""
         run = self.info(run_id)
         fit = LOADED.get(run.path, lambda path: load_run(path, called=f"“{run.name}”"))
-        edits = self._edits(run)
+        edits = self.edits(run)
         return Run(fit.corpus, fit.model, run.name, edits, fit.tables, fit.memory, run_id)
 
     def add(self, result: Result[Corpus], *, published: bool = False, run_id: str = "") -> str:
@@ -137,7 +137,7 @@ class Workspace:
     def download(self, run_id: str) -> bytes:
         """The run's file, with its present name and edits."""
         run, file = self.info(run_id), BytesIO()
-        copy_run(run.path, file, run.name, self._edits(run))
+        copy_run(run.path, file, run.name, self.edits(run))
         return file.getvalue()
 
     def rename(self, run_id: str, name: str) -> None:
@@ -158,6 +158,20 @@ class Workspace:
             connection.execute("DELETE FROM runs WHERE id = ?", [run_id])
             connection.execute("DELETE FROM edits WHERE run = ?", [run_id])
             connection.execute("DELETE FROM jobs WHERE id = ?", [run_id])
+
+    # Edits
+
+    def edits(self, run: RunInfo) -> Edits:
+        """The holder's edits, and over them this workspace's own."""
+        edits: dict[str, dict[str, Any]] = {}
+        for source in dict.fromkeys([run.holder, self]):
+            query = "SELECT kind, key, value FROM edits WHERE run = ? ORDER BY rowid"
+            for kind, key, value in source.database.rows(query, run.id):
+                if value == "null":
+                    edits.get(kind, {}).pop(key, None)
+                else:
+                    edits.setdefault(kind, {})[key] = json.loads(value)
+        return {kind: values for kind, values in edits.items() if values}
 
     def save_edit(self, run_id: str, kind: str, key: str, value: Any) -> None:
         """Change one value, or with None remove it. Other keys, and so other tabs, are left be."""
@@ -221,23 +235,11 @@ class Workspace:
             raise InputError("That run is shared with everyone here, so you cannot change it.")
         return run_id
 
-    def _edits(self, run: RunInfo) -> Edits:
-        """The holder's edits, and over them this workspace's own."""
-        edits: dict[str, dict[str, Any]] = {}
-        for source in dict.fromkeys([run.holder, self]):
-            query = "SELECT kind, key, value FROM edits WHERE run = ? ORDER BY rowid"
-            for kind, key, value in source.database.rows(query, run.id):
-                if value == "null":
-                    edits.get(kind, {}).pop(key, None)
-                else:
-                    edits.setdefault(kind, {})[key] = json.loads(value)
-        return {kind: values for kind, values in edits.items() if values}
-
     def _register(self, run_id: str, result: Result[Corpus], published: bool) -> None:
         corpus, model = result.corpus, result.model
         texts = len(corpus.comments if isinstance(corpus, Threads) else corpus.headlines)
-        run = [run_id, _tidy(result.name), kind_of(corpus), model_name(model)]
-        run += [len(model.components_), texts, time.time(), published, is_fictional(corpus)]
+        run = (run_id, _tidy(result.name), kind_of(corpus), model_name(model))
+        facts = (len(model.components_), texts, time.time(), published, is_fictional(corpus))
         edits = [
             (run_id, kind, key, json.dumps(value))
             for kind, values in result.edits.items()
@@ -245,7 +247,9 @@ class Workspace:
         ]
         try:
             with self.database.transaction() as connection:
-                connection.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run)
+                connection.execute(
+                    "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run + facts
+                )
                 connection.executemany("INSERT INTO edits VALUES (?, ?, ?, ?)", edits)
         except InputError:
             self.run_path(run_id).unlink()

@@ -11,6 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from corrtopic.runs.folder import data_folder, owner_key
+from corrtopic.runs.limits import MB, Limits
 
 TOKEN_VARIABLE = "CORRTOPIC_TOKEN"
 VISITOR_COOKIE = "corrtopic-visitor"
@@ -35,7 +36,7 @@ def is_owner(cookies: Mapping[str, str]) -> bool:
 
 
 class BrowserCookies:
-    """Gives each browser a secret when it asks for a page, and trades the token for the owner's."""
+    """Gives each browser its secret, trades the token for the owner's, and limits uploads."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -44,6 +45,8 @@ class BrowserCookies:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
+        if scope["method"] == "PUT" and _is_over_limit(request):
+            return await Response("The upload is too large.", 413)(scope, receive, send)
         if "token" in request.query_params:
             return await _trade_token(request)(scope, receive, send)
         if "text/html" not in request.headers.get("accept", ""):
@@ -58,6 +61,13 @@ class BrowserCookies:
             await send(message)
 
         return await self.app(scope, receive, send_with_cookie)
+
+
+def _is_over_limit(request: HTTPConnection) -> bool:
+    """Streamlit's server has one limit for everyone, and holds a file in memory up to that."""
+    length = request.headers.get("content-length", "0")
+    allowed = (Limits.for_visitors().upload_mb + 1) * MB  # The 1 is for the form around the file.
+    return length.isdecimal() and int(length) > allowed and not is_owner(request.cookies)
 
 
 def _trade_token(request: HTTPConnection) -> Response:

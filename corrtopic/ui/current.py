@@ -109,7 +109,9 @@ def _fit_sample(kind: Kind) -> NoReturn:
     )
     if task.error:
         layout.warning(task.error)
-        st.button("Try again", on_click=lambda: samples.fitting(home(), kind, again=True))
+        if st.button("Try again"):
+            samples.fitting(home(), kind, again=True)
+            st.rerun()
     else:
         _watch_sample(task)
     layout.caption(FICTION_NOTICE)

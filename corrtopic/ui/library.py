@@ -105,9 +105,10 @@ def _row(run: RunInfo) -> None:
 def _facts(run: RunInfo) -> list[str]:
     offset = timedelta(minutes=st.context.timezone_offset or 0)
     made = datetime.fromtimestamp(run.created, UTC) - offset
+    text, topic = ("comment", "topic") if run.kind == "threads" else ("headline", "cluster")
     facts = [
-        counted(run.texts, "comment" if run.kind == "threads" else "headline"),
-        f"{model_label(run.model)}, {counted(run.topics, 'topic')}",
+        counted(run.texts, text),
+        f"{model_label(run.model)}, {counted(run.topics, topic)}",
     ]
     if run.holder is not home().samples:
         facts.append(f"{made.day} {made:%b %Y, %H:%M}")

@@ -32,14 +32,20 @@ def _picker(kind: Kind) -> None:
     st.session_state[key] = run.id if run else None
     st.selectbox(
         "Open run",
-        list(runs),
+        labels,
         format_func=lambda run_id: labels[run_id],
         key=key,
         placeholder="Choose a run",
-        on_change=lambda: st.session_state[key] and current.open_run(st.session_state[key]),
+        on_change=_open_chosen,
+        args=(key,),
     )
     if run and run.fictional:
         layout.caption(FICTION_NOTICE)
+
+
+def _open_chosen(key: str) -> None:
+    if chosen := st.session_state[key]:
+        current.open_run(chosen)
 
 
 def _training() -> None:

@@ -1,7 +1,6 @@
 """The Train page's form: what to train on, with which settings, and what it will cost."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -12,7 +11,6 @@ from corrtopic.analysis.training import Settings
 from corrtopic.corpus import Corpus, Threads
 from corrtopic.errors import InputError
 from corrtopic.figures.markup import counted
-from corrtopic.models.estimator import MOST_SWEEPS, MOST_TOPICS
 from corrtopic.runs.workspace import MAX_NAME_LENGTH, RunInfo
 from corrtopic.ui import current, layout, location
 from corrtopic.ui.draft import draft, draft_corpus, draft_name
@@ -20,12 +18,11 @@ from corrtopic.ui.jobs import start_training
 from corrtopic.ui.library import model_label
 from corrtopic.ui.progress import duration
 from corrtopic.ui.refusals import refusals
+from corrtopic.ui.train_settings import URL_NAMES, choose_settings
 from corrtopic.ui.visitor import workspace
 
 UPLOAD = "upload"
-MOST_CHAINS = 64
-MOST_SEED = 2**31 - 1
-CHOICES = ("name", "topics", "auto", "model", "sweeps", "seed", "chains", "terms")
+CHOICES = ("name", *URL_NAMES)
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,7 @@ def train_form() -> None:
         layout.link_button("Upload your files", location.href("data"))
         return
     name_column, topics_column = st.columns([3, 2])
-    settings = _choose_settings(source.corpus, topics_column)
+    settings = choose_settings(source.corpus, topics_column)
     with name_column:
         usual = _usual_name(source, settings)
         name = st.text_input(
@@ -74,8 +71,8 @@ def _choose_source() -> Source | None:
     if upload and chosen == UPLOAD:
         source = Source(draft_name(), upload)
     else:
-        run = workspace().open(runs[chosen].id)
-        source = Source(run.name, run.corpus, run)
+        opened = workspace().open(runs[chosen].id)
+        source = Source(opened.name, opened.corpus, opened)
     layout.html(
         '<p class="ct-caption">{}. <a href="{}">{}</a></p>',
         _contents(source.corpus),
@@ -96,46 +93,11 @@ def _contents(corpus: Corpus) -> str:
     return counted(len(corpus.headlines), "headline")
 
 
-def _choose_settings(corpus: Corpus, topics_column: Any) -> Settings:
-    models = training.THREAD_MODELS if isinstance(corpus, Threads) else training.HEADLINE_MODELS
-    with st.expander("Expert settings"):
-        first, second, third = st.columns(3)
-        model = first.selectbox(
-            "Model",
-            list(models),
-            format_func=model_label,
-            help="The Learn page explains each one, and Compare scores them on your text.",
-            **location.bound("model", next(iter(models)), models, clears=("chains", "terms")),
-        )
-        usual = training.resolved(corpus, Settings(model))
-        with second:
-            about = "Passes over the text. More take longer and settle further."
-            sweeps = _number("Sweeps", usual.sweeps, range(1, MOST_SWEEPS + 1), about)
-        with third:
-            about = "The same text, settings and seed always give the same topics."
-            seed = _number("Seed", usual.seed, range(MOST_SEED), about)
-        with first:
-            about = "Separate fits whose agreement forms the clusters."
-            chains = _number("Chains", usual.chains, range(1, MOST_CHAINS + 1), about)
-    with topics_column:
-        about = "More topics are narrower. The number offered suits a corpus of this size."
-        topics = _number("Topics", usual.topics, range(1, MOST_TOPICS + 1), about)
-    return replace(usual, topics=topics, sweeps=sweeps, seed=seed, chains=chains)
-
-
-def _number(label: str, usual: Any, allowed: range, about: str) -> int | None:
-    """A whole-number setting that is kept in the URL, or nothing if the model lacks it."""
-    if usual is None:
-        return None
-    bound = location.bound(label.lower(), usual, allowed)
-    return int(st.number_input(label, allowed[0], allowed[-1], help=about, **bound))
-
-
 def _usual_name(source: Source, settings: Settings) -> str:
     if source.run is None:
         return source.name
-    plain_name = source.name.partition(" · ")[0]
-    return f"{plain_name} · {model_label(str(settings.model))}, {settings.topics} topics"
+    name = f"{source.name.partition(' · ')[0]} · {model_label(str(settings.model))}"
+    return name if settings.topics == "auto" else f"{name} {settings.topics}"
 
 
 def _forecast(corpus: Corpus, settings: Settings) -> str:
