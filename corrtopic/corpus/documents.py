@@ -34,6 +34,12 @@ class Documents:
         words = np.concatenate([part.words for part in parts])
         return cls(words, offsets_of(np.concatenate([part.lengths for part in parts])))
 
+    @classmethod
+    def grouping(cls, groups: Ints, n_groups: int) -> "Documents":
+        """Document g is the positions at which `groups` holds g."""
+        sizes = np.bincount(groups, minlength=n_groups)
+        return cls(np.argsort(groups, kind="stable"), offsets_of(sizes))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -69,9 +75,9 @@ class Documents:
 
     def joined(self, groups: Ints, n_groups: int) -> "Documents":
         """Document g of the result is all documents of group g, in their order."""
-        ordered = self.take(np.argsort(groups, kind="stable"))
-        first_documents = offsets_of(np.bincount(groups, minlength=n_groups))
-        return Documents(ordered.words, ordered.offsets[first_documents])
+        members = Documents.grouping(groups, n_groups)
+        ordered = self.take(members.words)
+        return Documents(ordered.words, ordered.offsets[members.offsets])
 
     def counts(self, n_words: int) -> sparse.csr_array:
         """How often each word occurs in each document, as documents × words."""

@@ -1,28 +1,22 @@
 """Standard tables and a settled preparation to sentences, tokens and a vocabulary."""
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from corrtopic.corpus.documents import Documents, offsets_of
 from corrtopic.corpus.repeats import Boilerplate, pasted_copies
-from corrtopic.corpus.sentences import place_sentences, split_sentences
+from corrtopic.corpus.sentences import Span, place_sentences, split_sentences
 from corrtopic.corpus.tables import Headlines, Preparation, Receipt, Threads
 from corrtopic.corpus.words import Indexer
 from corrtopic.progress import OnProgress, Progress
 
 BATCH_CHARACTERS = 4_000_000
 MISSING_TEXT = "The article text is missing"
-_SENTENCE_TYPES = {
-    "article_id": "str",
-    "sentence_index": "int64",
-    "text": "str",
-    "start": "int64",
-    "end": "int64",
-    "is_boilerplate": "bool",
-}
 
 
 class _Batches:
@@ -126,29 +120,60 @@ def _sentence_table(
 ) -> tuple[pd.DataFrame, pd.Series]:
     """The sentences, and the articles' texts that their offsets refer to."""
     given = given.drop_duplicates(["article_id", "sentence_index"]).sort_values("sentence_index")
-    given_rows = {key: rows.tolist() for key, rows in given.groupby("article_id").indices.items()}
-    given_texts, given_indices = given["text"].tolist(), given["sentence_index"].tolist()
+    threads = pd.Index(articles["article_id"]).get_indexer(given["article_id"])
+    given = given[threads >= 0]
+    given_rows = Documents.grouping(threads[threads >= 0], len(articles))
+    given_texts, given_indices = given["text"].to_numpy(), given["sentence_index"].to_numpy()
     boilerplate = None if preparation.pretokenized else Boilerplate(articles["text"])
-    ids = articles["article_id"].tolist()
     tables, texts = [], []
     for batch in batches.of(articles["text"], "Finding sentences"):
-        records, batch_texts = [], batch.tolist()
-        for place, (row, text) in enumerate(zip(batch.index, batch_texts, strict=True)):
-            if (rows := given_rows.get(ids[row])) is None:
-                spans = split_sentences(text, preparation)
-                indices = list(range(len(spans)))
+        found = _Sentences()
+        for thread, text in zip(batch.index, batch.tolist(), strict=True):
+            if len(rows := given_rows[thread]):
+                text, spans = place_sentences(text, given_texts[rows].tolist())
+                found.add(thread, text, spans, given_indices[rows].tolist(), boilerplate)
             else:
-                text, spans = place_sentences(text, [given_texts[i] for i in rows])
-                indices = [given_indices[i] for i in rows]
-                batch_texts[place] = text
-            flags = boilerplate.among(text, spans) if boilerplate else [False] * len(spans)
-            records += [
-                (ids[row], index, text[start:end], start, end, flag)
-                for index, (start, end), flag in zip(indices, spans, flags, strict=True)
-            ]
-        tables.append(pd.DataFrame(records, columns=list(_SENTENCE_TYPES)).astype(_SENTENCE_TYPES))
-        texts.append(pd.Series(batch_texts, dtype="str") if given_rows else batch)
+                spans = split_sentences(text, preparation)
+                found.add(thread, text, spans, range(len(spans)), boilerplate)
+        tables.append(found.table(articles["article_id"]))
+        texts.append(pd.Series(found.article_texts, dtype="str") if len(given) else batch)
     return pd.concat(tables, ignore_index=True), pd.concat(texts, ignore_index=True)
+
+
+class _Sentences:
+    """The columns of the sentence table, as they are gathered."""
+
+    def __init__(self) -> None:
+        self.article_texts: list[str] = []
+        self._texts: list[str] = []
+        self._threads, self._indices, self._offsets = array("q"), array("q"), array("q")
+        self._flags = bytearray()
+
+    def add(
+        self,
+        thread: int,
+        text: str,
+        spans: list[Span],
+        indices: Iterable[int],
+        boilerplate: Boilerplate | None,
+    ) -> None:
+        self.article_texts.append(text)
+        self._texts += [text[start:end] for start, end in spans]
+        self._threads.extend([thread] * len(spans))
+        self._indices.extend(indices)
+        self._offsets.extend(chain.from_iterable(spans))
+        self._flags.extend(boilerplate.among(text, spans) if boilerplate else bytes(len(spans)))
+
+    def table(self, article_ids: pd.Series) -> pd.DataFrame:
+        columns = {
+            "article_id": article_ids.array.take(np.array(self._threads)),
+            "sentence_index": np.array(self._indices),
+            "text": pd.array(self._texts, dtype="str"),
+            "start": np.array(self._offsets[::2]),
+            "end": np.array(self._offsets[1::2]),
+            "is_boilerplate": np.array(self._flags, dtype=bool),
+        }
+        return pd.DataFrame(columns)
 
 
 def _usable_links(

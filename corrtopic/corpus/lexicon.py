@@ -67,6 +67,8 @@ class Lexicon:
         """The modelled words of a text."""
         if self._pretokenized:
             found = [(*chunk.span(), chunk[0]) for chunk in _CHUNK.finditer(text)]
+        elif text.isalpha() and text.isascii():  # Most chunks are one plain word.
+            found = [word] if (word := self._word(text)) else []
         else:
             found = []
             for start, piece in pieces(text, self._languages["Han"] == "zh"):

@@ -1,34 +1,51 @@
 """Finding the pieces of a text that may be words. No piece or address spans white space."""
 
+import re
 from itertools import accumulate
 
 import regex
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[\p{{L}}\p{{Nd}}--[{_UNSPACED}]]"
-_INSIDE = rf"[\p{{L}}\p{{M}}\p{{Nd}}\u00ad\u200c\u200d--[{_UNSPACED}]]"
-_ADDRESS = rf"[^\s{_UNSPACED}，。、！？；：（）「」“”]"
+_HAN = regex.compile(r"\p{Han}+")
 
-_PIECE = regex.compile(
+_MAY_HOLD_ADDRESS = re.compile(r"[/@＠&<\[]|\.(?:com|org|gov|edu|info|io|co\.)|[Ww]{3}\.")
+_IN_LINK = r"[^\s\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef“”]"
+_ADDRESS = re.compile(
     rf"""
-    (?P<word> [A-Za-z]++ ) (?= [\s,;)("=>*] | $ )                   # the usual case, for speed
-    | (?i: https?:// | ftp:// | www\. | mailto: ) {_ADDRESS}*
-    | [A-Za-z0-9][A-Za-z0-9._+-]{{0,63}} @ \w [\w.-]*                # e-mail address
-    | (?: [A-Za-z0-9-]{{1,63}} \. ){{1,4}} (?!NET|Net) [a-z]{{2,6}} / {_ADDRESS}*  # bare link
-    | (?: [a-z0-9-]{{1,63}} \. ){{1,4}} (?: com | org | gov | edu | info | io | co\.uk ) \b
-    | (?<= \w ) \. (?: com | org ) \b                               # leaves the name of Amazon.com
-    | [@＠] (?: {_INSIDE} | _ )+ (?: @ [\w.]+ | (?: \. [a-z]+ )+ )? | \b u/ [\w-]+   # handle
-    | & \#? \w{{2,8}} ; | </? [a-z]\w{{0,12}} /?> | \[ (?: email | url | link ) \]   # markup
-    | (?P<word>
-        (?: [A-Za-z] \. ){{1,5}} [A-Za-z] \b                        # U.K.
-        | [A-Za-z] (?: \+\+ | \# ) (?! \p{{L}} )                    # C++
-        | {_LETTER} {_INSIDE}* (?: ['’·״׳] \p{{L}} {_INSIDE}* )*
+    (?i: https?:// | ftp:// | \b www\. ) {_IN_LINK}*
+    | [@＠] [^\W\u0e00-\u0eff\u3000-\u9fff]+ (?: @ [\w.]+ | (?: \. [a-z]+ )+ )?  # a handle
+    | \.(?<= \w\. ) (?: com | org ) \b                          # leaves the name of Amazon.com
+    | & \#? \w{{2,8}} ; | </? [a-z]\w{{0,12}} /?> | \[ (?: email | url | link ) \]  # markup
+    | (?<! [A-Za-z0-9] ) (?:
+        [A-Za-z0-9][A-Za-z0-9._+-]{{0,63}}+ @ [A-Za-z0-9][A-Za-z0-9.-]*  # an e-mail address
+        | (?: [A-Za-z0-9-]{{1,63}}+ \. ){{1,4}} [a-z]{{2,6}} / {_IN_LINK}*  # a link with no scheme
+        | (?: [a-z0-9-]{{1,63}}+ \. ){{1,4}} (?: com | org | gov | edu | info | io | co\.uk ) \b
+        | u/ [A-Za-z0-9_-]+
     )
-    | (?P<unspaced> [[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+ )
     """,
+    re.VERBOSE,
+)
+
+
+def _word_pattern(first: str, letter: str, inside: str) -> str:
+    return rf"""
+        (?: [A-Za-z] \. ){{1,5}} [A-Za-z] (?! {inside} )    # U.K.
+        | [A-Za-z] (?: \+\+ | \# ) (?! {letter} )           # C++
+        | {first} {inside}* (?: ['’·״׳] {letter} {inside}* )*
+    """
+
+
+# The standard library's engine is the faster, but it knows nothing of scripts or marks.
+_ASCII_WORD = re.compile(_word_pattern("[A-Za-z0-9]", "[A-Za-z]", "[A-Za-z0-9]"), re.VERBOSE)
+_WORD_OR_RUN = regex.compile(
+    _word_pattern(
+        rf"[\p{{L}}\p{{Nd}}--[{_UNSPACED}]]",
+        rf"[\p{{L}}--[{_UNSPACED}]]",
+        rf"[\p{{L}}\p{{M}}\p{{Nd}}\u00ad\u200c\u200d--[{_UNSPACED}]]",
+    )
+    + rf"| (?P<run> [[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+ )",
     regex.VERBOSE | regex.VERSION1,
 )
-_HAN = regex.compile(r"\p{Han}+")
 
 
 def pieces(text: str, is_chinese: bool) -> list[tuple[int, str]]:
@@ -36,15 +53,14 @@ def pieces(text: str, is_chinese: bool) -> list[tuple[int, str]]:
 
     `is_chinese` says whether Han characters with no kana among them are Chinese or Japanese.
     """
-    if text.isalpha() and text.isascii():
-        return [(0, text)]
-    found = []
-    for match in _PIECE.finditer(text):
-        if match.lastgroup == "word":
-            found.append((match.start(), match[0]))
-        elif match.lastgroup == "unspaced":
-            words = _segment(match[0], is_chinese)
-            found += zip(accumulate(map(len, words), initial=match.start()), words, strict=False)
+    if _MAY_HOLD_ADDRESS.search(text):
+        text = _ADDRESS.sub(lambda address: " " * len(address[0]), text)
+    if text.isascii():
+        return [(match.start(), match[0]) for match in _ASCII_WORD.finditer(text)]
+    found: list[tuple[int, str]] = []
+    for match in _WORD_OR_RUN.finditer(text):
+        words = _segment(match[0], is_chinese) if match.lastgroup else [match[0]]
+        found += zip(accumulate(map(len, words), initial=match.start()), words, strict=False)
     return found
 
 

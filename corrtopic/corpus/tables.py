@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from corrtopic.arrays import Bools, Ints
-from corrtopic.corpus.documents import Documents, offsets_of
+from corrtopic.corpus.documents import Documents
 
 SKIPPED_COLUMNS = ["file", "position", "what", "id", "reason"]
 
@@ -86,12 +86,12 @@ class Threads:
     @cached_property
     def thread_comments(self) -> Documents:
         """`thread_comments[thread]` is the rows of that thread's comments."""
-        return self._rows_by_thread(self.thread_of_comment)
+        return Documents.grouping(self.thread_of_comment, len(self.articles))
 
     @cached_property
     def thread_sentences(self) -> Documents:
         """`thread_sentences[thread]` is the rows of that article's sentences."""
-        return self._rows_by_thread(self.thread_of_sentence)
+        return Documents.grouping(self.thread_of_sentence, len(self.articles))
 
     @cached_property
     def article_tokens(self) -> Documents:
@@ -119,10 +119,6 @@ class Threads:
         opening = (": " + opening + "…").where(~self.lacks_text, "")
         stand_in = "Article " + articles["article_id"] + opening
         return articles["title"].where(articles["title"] != "", stand_in)
-
-    def _rows_by_thread(self, threads: Ints) -> Documents:
-        sizes = np.bincount(threads, minlength=len(self.articles))
-        return Documents(np.argsort(threads, kind="stable"), offsets_of(sizes))
 
 
 @dataclass(frozen=True, eq=False)

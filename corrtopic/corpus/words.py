@@ -44,7 +44,8 @@ class _Chunks(dict[str, bytes]):
             self.clear()
         packed = list(map(self.__getitem__, chunks))
         words = np.frombuffer(b"".join(packed), dtype=np.int32)
-        return Documents(words, offsets_of(list(map(len, packed))) // words.itemsize)
+        sizes = np.fromiter(map(len, packed), dtype=np.int64)
+        return Documents(words, offsets_of(sizes) // words.itemsize)
 
 
 class Indexer:

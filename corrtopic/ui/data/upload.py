@@ -137,7 +137,5 @@ def _changes(run: Result[Corpus], corpus: Corpus) -> str:
     before = row_counts(run.corpus)
     added = {what: count - before[what] for what, count in row_counts(corpus).items()}
     new = " and ".join(counted(count, what) for what, count in added.items() if count)
-    return (
-        f"Adding makes a copy of “{run.name}” with {f'{new} more' if new else 'the same rows, updated'}. "
-        "Its topics, names and marks stay as they are."
-    )
+    change = f"adds {new} to" if new else "updates the rows of"
+    return f"This {change} a copy of “{run.name}”. Its topics, names and marks stay as they are."
