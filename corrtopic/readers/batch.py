@@ -3,13 +3,18 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from corrtopic.readers import limits
-from corrtopic.readers.cells import as_text, flags, text_column, tidy
+from corrtopic.readers.cells import as_text, flags, text_array, text_column, tidy
 from corrtopic.readers.dates import DateOrder, read_dates
 
 COLUMNS = {
@@ -36,14 +41,14 @@ class Batch:
     file: str
     format: str
     what: str
-    rows: pd.DataFrame
+    rows: pa.Table
     """`COLUMNS[what]`, `position` in the file, and `skip`: why the row is left out, or ""."""
     notes: tuple[str, ...] = ()
     implied: bool = False
     """Articles that are known only from their comments, and so are not rows of the file."""
     news: bool = False
     """Articles that count as headlines when no comments come with them."""
-    own_columns: pd.DataFrame = field(default_factory=pd.DataFrame)
+    own_columns: pd.DataFrame | None = None
     """What else the file says about each headline."""
 
 
@@ -51,30 +56,35 @@ def make_batch(
     file: str,
     format: str,
     what: str,
-    cells: pd.DataFrame,
+    positions: Sequence[int],
+    cells: Mapping[str, Any],
     date_order: DateOrder | None = None,
     notes: Iterable[str] = (),
     **traits: Any,
 ) -> Batch:
-    """A batch from columns of text, indexed by position. Absent columns are left empty."""
-    blank = pd.Series("", index=cells.index, dtype="str")
-    rows = pd.DataFrame(dict.fromkeys([*COLUMNS[what], "skip"], blank))
+    """A batch from columns of text. Absent columns are left empty."""
+    blank = pa.repeat(pa.scalar("", pa.large_string()), len(positions))
+    rows = dict.fromkeys([*COLUMNS[what], "skip"], blank)
     for name in cells:
-        long = cells[name].str.len() > limits.MAX_DOCUMENT_CHARACTERS
-        if long.any():
-            raise limits.too_long(file, cells.index[long][0])
-        rows[name] = tidy(cells[name])
+        column = text_array(cells[name])
+        if column.nbytes > limits.MAX_DOCUMENT_CHARACTERS:
+            long = np.flatnonzero(
+                np.asarray(pc.utf8_length(column)) > limits.MAX_DOCUMENT_CHARACTERS
+            )
+            if len(long):
+                raise limits.too_long(file, positions[long[0]])
+        rows[name] = tidy(column)
     notes = list(notes)
     if "published" in rows:
-        rows["published"], date_notes = read_dates(rows["published"], date_order)
+        rows["published"], date_notes = read_dates(rows["published"], positions, date_order)
         notes += date_notes
     if "is_spam" in rows:
         labels = flags(rows["is_spam"])
-        if unclear := (labels.isna() & (rows["is_spam"] != "")).sum():
+        if unclear := labels.null_count - np.count_nonzero(pc.equal(rows["is_spam"], blank)):
             notes.append(f"{unclear:,} of the spam labels say neither yes nor no and were ignored.")
         rows["is_spam"] = labels
-    rows = rows.rename_axis("position").reset_index()
-    return Batch(file, format, what, rows, tuple(f"{file}: {note}" for note in notes), **traits)
+    table = pa.table({"position": pa.array(positions, pa.int64()), **rows})
+    return Batch(file, format, what, table, tuple(f"{file}: {note}" for note in notes), **traits)
 
 
 class Rows:
@@ -102,33 +112,34 @@ class Rows:
     def batches(self, file: str, format: str) -> list[Batch]:
         batches: list[Batch] = []
         for (what, implied), found in sorted(self._found.items()):
-            position, *columns = zip(*found, strict=True)
-            names = [*COLUMNS[what], "skip"]
-            cells = pd.DataFrame(dict(zip(names, map(text_column, columns), strict=True)))
-            cells.index = pd.Index(position)
+            positions, *columns = zip(*found, strict=True)
+            named = zip([*COLUMNS[what], "skip"], columns, strict=True)
+            cells = {name: column for name, column in named if any(column)}
+            traits = {"implied": implied, "news": self.news}
             notes = () if batches else self.notes
-            batches.append(
-                make_batch(file, format, what, cells, None, notes, implied=implied, news=self.news)
-            )
+            batches.append(make_batch(file, format, what, positions, cells, None, notes, **traits))
         return batches
 
     def _add(self, what: str, values: Mapping[str, Any], implied: bool = False) -> None:
         self.position += not implied
         cells = [as_text(values.get(name, "")) for name in (*COLUMNS[what], "skip")]
-        position = len(self._implied) if implied else self.position
-        self._found[what, implied].append((position, *cells))
+        self._found[what, implied].append((self.position, *cells))
 
 
 def stack(batches: Sequence[Batch], what: str) -> pd.DataFrame:
     """All the rows of one kind, with the number of each row's batch in `batch`."""
-    parts = [
-        batch.rows.assign(batch=number)
-        for number, batch in enumerate(batches)
-        if batch.what == what
-    ]
-    if not parts:
-        parts = [make_batch("", "", what, pd.DataFrame()).rows.assign(batch=0)]
-    return pd.concat(parts, ignore_index=True)
+    numbers = [number for number, batch in enumerate(batches) if batch.what == what]
+    if not numbers:
+        return _no_rows(what).copy()
+    parts = [batches[number].rows for number in numbers]
+    table = pa.concat_tables(parts).combine_chunks()
+    table = table.append_column("batch", [np.repeat(numbers, [len(part) for part in parts])])
+    return table.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get, use_threads=False)
+
+
+@cache
+def _no_rows(what: str) -> pd.DataFrame:
+    return stack([make_batch("", "", what, [], {})], what)
 
 
 def skip(rows: pd.DataFrame, where: Any, reason: str) -> None:
@@ -152,8 +163,14 @@ def content_ids(prefix: str, contents: pd.Series) -> pd.Series:
 
 
 def numbered(ids: pd.Series) -> pd.Series:
-    """Unique ids: a second 7 becomes 7-2."""
-    while not ids.is_unique:
-        occurrence = ids.groupby(ids, sort=False).cumcount()
-        ids = ids.mask(occurrence > 0, ids + "-" + (occurrence + 1).astype("str"))
+    """Unique ids: a second 7 becomes 7-2, or the next such id that is free."""
+    repeats = ids[ids.duplicated()]
+    if repeats.empty:
+        return ids
+    taken = set(ids.tolist())
+    spare = {id: count(2) for id in set(repeats.tolist())}
+    ids = ids.copy()
+    ids[repeats.index] = [
+        next(new for n in spare[id] if (new := f"{id}-{n}") not in taken) for id in repeats.tolist()
+    ]
     return ids

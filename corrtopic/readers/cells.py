@@ -13,6 +13,8 @@ import pyarrow.compute as pc
 
 from corrtopic.arrays import Ints
 
+UNTIDY = "[\r\x00\u0300-\u036f\u1160-\u11ff\u3099\u309a]"
+"""Carriage returns, padding, and the marks that some systems store apart from their letters."""
 YES = ["1", "1.0", "true", "t", "yes", "y", "x", "spam", "ja", "oui", "sí", "wahr", "vrai"]
 NO = ["0", "0.0", "false", "f", "no", "n", "ham", "not spam", "nein", "non", "falsch", "faux"]
 
@@ -32,22 +34,30 @@ def as_text(value: Any) -> str:
     return str(value)
 
 
-def text_column(values: Sequence[str]) -> pd.Series:
+def text_array(values: Sequence[str] | pd.Series) -> pa.Array:
     try:
-        array = pa.array(values, pa.large_string())
+        return pa.array(values, pa.large_string())
     except UnicodeEncodeError:
         # JSON can hold half of an emoji, where a platform cut a text short.
-        array = pa.array([value.encode(errors="ignore") for value in values], pa.large_string())
-    return pd.Series(array, dtype="str")
+        return pa.array([value.encode(errors="ignore") for value in values], pa.large_string())
 
 
-def tidy(cells: pd.Series) -> pd.Series:
+def text_column(values: Sequence[str] | pd.Series) -> pd.Series:
+    return pd.Series(text_array(values), dtype="str")
+
+
+def tidy(cells: pa.Array) -> pa.Array:
     """One spelling of line ends and accents, and no space around."""
-    untidy = cells.str.contains("[\r\x00\u0300-\u036f\u1160-\u11ff\u3099\u309a]")
-    if untidy.any():
-        cells = cells.copy()
-        cells[untidy] = [_tidy(cell) for cell in cells[untidy].tolist()]
-    return cells.str.strip()
+    untidy = pc.match_substring_regex(cells, UNTIDY)
+    if pc.any(untidy).as_py():
+        tidied = [_tidy(cell) for cell in cells.filter(untidy).to_pylist()]
+        cells, untidy = map(_in_one_piece, (cells, untidy))
+        cells = pc.replace_with_mask(cells, untidy, text_array(tidied))
+    return pc.utf8_trim_whitespace(cells)
+
+
+def _in_one_piece(array: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
 def _tidy(text: str) -> str:
@@ -55,16 +65,15 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def flags(cells: pd.Series) -> pd.Series:
+def flags(cells: pa.Array) -> pa.Array:
     """Yes and no in their usual spellings. Anything else is unknown."""
-    lower = cells.str.lower()
-    return lower.isin(YES).astype("boolean").where(lower.isin(YES + NO))
+    return pc.less(pc.index_in(pc.utf8_lower(cells), value_set=text_array(YES + NO)), len(YES))
 
 
 def positions(keys: pd.Series, among: pd.Series) -> Ints:
     """Where each key first occurs, or -1. Far faster than `isin` for many strings."""
-    wanted, known = (pa.array(column, pa.large_string()) for column in (keys, among))
-    return np.asarray(pc.index_in(wanted, value_set=known).fill_null(-1), dtype=np.int64)
+    found = pc.index_in(text_array(keys), value_set=text_array(among))
+    return np.asarray(found.fill_null(-1), dtype=np.int64)
 
 
 def translate(keys: pd.Series, old: pd.Series, new: pd.Series, default: pd.Series) -> pd.Series:

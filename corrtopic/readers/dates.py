@@ -1,52 +1,81 @@
 """Dates in any usual spelling. Day and month are told apart by the whole column, or not at all."""
 
 import warnings
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from corrtopic.arrays import Floats
 
 DateOrder = Literal["day-first", "month-first"]
 DATE_ORDERS = ("day-first", "month-first")
 
+# Twelve digits that start with 19 or 20 are a compact date and time, not milliseconds.
+NUMBER = r"^(?:\d{5}|\d{9,10}|[3-9]\d{11}|\d{13})(?:\.\d+)?$"
 DAY_AND_MONTH = r"^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})\b,?"
 YEAR_FIRST = r"^(\d{4})[/.年] ?(\d{1,2})[/.月] ?(\d{1,2})日?"
 WHOLE_DATE = r"^(?:\d{4}-\d{1,2}-\d{1,2}|(?:19|20)\d{6}T?)"
 MONTH_NAME = r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 ZONES = {"UT": 0, "BST": 1, "CET": 1, "CEST": 2, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6}
 ZONES |= {"MDT": -6, "MST": -7, "PDT": -7, "PST": -8}
+EARLIEST, LATEST = np.datetime64("1700"), np.datetime64("2200")
 SECONDS_A_DAY = 86_400
 SPREADSHEET_DAYS_TO_1970 = 25_569
 
 
-def read_dates(cells: pd.Series, order: DateOrder | None = None) -> tuple[pd.Series, list[str]]:
+def read_dates(
+    cells: pa.Array, positions: Sequence[int], order: DateOrder | None = None
+) -> tuple[pa.Array, list[str]]:
     """The dates in UTC, and notes on those that were left empty."""
-    dates = pd.Series(pd.NaT, index=cells.index, dtype="datetime64[us]")
-    cells = cells[cells != ""]
-    if cells.empty:
-        return dates, []
+    filled = np.asarray(pc.not_equal(cells, ""))
+    dates = np.full(len(cells), "NaT", "datetime64[us]")
+    is_number = np.asarray(pc.match_substring_regex(cells, NUMBER))
+    dates[is_number] = _from_numbers(np.asarray(cells.filter(is_number).cast(pa.float64())))
+    is_text = filled & ~is_number
+    texts = cells.filter(is_text)
+    undecided = 0
+    if (standard := _from_standard(texts)) is not None:
+        dates[is_text] = standard
+    else:
+        written, is_undecided = _in_order(pd.Series(texts, dtype="str"), order)
+        dates[is_text] = _from_text(written.mask(is_undecided, ""))
+        filled = filled & ~np.isin(np.arange(len(cells)), np.flatnonzero(is_text)[is_undecided])
+        undecided = is_undecided.sum()
+    dates[(dates < EARLIEST) | (dates > LATEST)] = "NaT"
     notes = []
-    numeric = cells[cells.str.contains(DAY_AND_MONTH.replace("(\\", "(?:\\"))]
-    if len(numeric):
-        order = order or _order(numeric)
-        if order:
-            cells = cells.mask(cells.index.isin(numeric.index), _year_first(numeric, order))
-        else:
-            cells = cells.drop(numeric.index)
-            notes.append(
-                f"{len(numeric):,} of the dates could be day first or month first, so they were "
-                "left empty. Choose the date order (--date-order) to read them."
-            )
-    counted = _from_numbers(cells)
-    written = _from_text(cells.drop(counted.index))
-    for part in (counted, written):
-        dates[part.index] = part
-    unread = cells.index[dates[cells.index].isna()]
-    if len(unread):
+    if undecided:
+        notes.append(
+            f"{undecided:,} of the dates could be day first or month first, so they were "
+            "left empty. Choose the date order (--date-order) to read them."
+        )
+    if len(unread := np.flatnonzero(filled & np.isnat(dates))):
         notes.append(
             f"{len(unread):,} of the dates could not be read and were left empty; "
-            f"the first is at position {unread[0]:,}."
+            f"the first is at position {positions[unread[0]]:,}."
         )
-    return dates, notes
+    return pa.array(dates, from_pandas=True), notes
+
+
+def _from_standard(cells: pa.Array) -> pa.Array | None:
+    """ISO 8601 throughout, as platforms write it, is read at once."""
+    for zone in ("UTC", None):
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(pa.timestamp("us", zone)).cast(pa.timestamp("us"))
+    return None
+
+
+def _in_order(cells: pd.Series, order: DateOrder | None) -> tuple[pd.Series, pd.Series]:
+    """The cells with 31/01/2024 turned to 2024-01-31, and which of them could not be."""
+    is_numeric = cells.str.match(DAY_AND_MONTH)
+    if is_numeric.any() and (order := order or _order(cells[is_numeric])):
+        return cells.mask(is_numeric, _year_first(cells[is_numeric], order)), is_numeric & False
+    return cells, is_numeric
 
 
 def _order(numeric: pd.Series) -> DateOrder | None:
@@ -71,14 +100,11 @@ def _year_first(numeric: pd.Series, order: DateOrder) -> pd.Series:
     return cells.str.replace(r"^(\d\d-)", r"YY\1", regex=True).str.replace("YY", "19")
 
 
-def _from_numbers(cells: pd.Series) -> pd.Series:
+def _from_numbers(numbers: Floats) -> NDArray[np.datetime64]:
     """Spreadsheet days, and Unix seconds and milliseconds, told apart by their size."""
-    numbers = cells[cells.str.fullmatch(r"(?:\d{5}|\d{9,10}|\d{12,13})(?:\.\d+)?")].astype(float)
-    seconds = numbers.mask(numbers < 1e5, (numbers - SPREADSHEET_DAYS_TO_1970) * SECONDS_A_DAY)
-    seconds = seconds.mask(numbers >= 1e11, numbers / 1000)
-    # Twelve digits starting 19 or 20 are a compact date and time, not a moment in the 1970s.
-    seconds = seconds[~numbers.between(1.9e11, 2.1e11)]
-    return (seconds * 1000).round().astype("int64").astype("datetime64[ms]").dt.as_unit("us")
+    days = (numbers - SPREADSHEET_DAYS_TO_1970) * SECONDS_A_DAY
+    seconds = np.select([numbers < 1e5, numbers < 1e11], [days, numbers], numbers / 1000)
+    return np.round(seconds * 1000).astype(np.int64).astype("datetime64[ms]")
 
 
 def _from_text(cells: pd.Series) -> pd.Series:
@@ -101,5 +127,4 @@ def _from_text(cells: pd.Series) -> pd.Series:
 def _parse(cells: pd.Series, layout: str | None) -> pd.Series:
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         dates = pd.to_datetime(cells, format=layout, utc=True, errors="coerce")
-    dates = dates.dt.tz_localize(None).dt.as_unit("us")
-    return dates.where(dates.dt.year.between(1700, 2200))
+    return dates.dt.tz_localize(None).dt.as_unit("us")

@@ -8,12 +8,13 @@ from corrtopic.readers import limits
 # Unicode's own separators mark the breaks while the parser removes the tags.
 PARAGRAPH, LINE = "\u2029", "\u2028"
 BLOCK = re.compile(
-    r"<(?=/?(?:p|div|h[1-6]|blockquote|pre|[uod]l|li|d[td]|table|tr|hr|section|article|figure"
+    r"<(?=/?(?:p|div|h[1-6]|blockquote|pre|[uod]l|li|d[td]|tr|hr|section|article|figure"
     r"|figcaption|header|footer|aside|address)[\s/>])",
     re.IGNORECASE,
 )
 BREAK = re.compile(r"<(?=br[\s/>])", re.IGNORECASE)
 CELL_END = re.compile(r"<(?=/t[dh]>)", re.IGNORECASE)
+TABLE = re.compile(r"<(/?)table\b", re.IGNORECASE)
 PREFORMATTED = re.compile(r"(?=</?pre[\s>])", re.IGNORECASE)
 TAG = re.compile(r"<(/?)([a-z][a-z0-9]*)", re.IGNORECASE)
 NEVER_NESTED = {"p", "br", "hr", "img", "li", "dt", "dd", "tr", "td", "th", "input", "source"}
@@ -37,7 +38,9 @@ def html_to_text(markup: str | None, keep_lines: bool = False) -> str:
         part.replace("\n", LINE) if part[:4].lower() == "<pre" else part
         for part in PREFORMATTED.split(markup)
     )
-    markup = CELL_END.sub(" <", BREAK.sub(LINE + "<", BLOCK.sub(PARAGRAPH + "<", markup)))
+    # Inside a real table the parser would move the marks out to the front.
+    markup = CELL_END.sub(" <", TABLE.sub(r"<\1div", markup))
+    markup = BREAK.sub(LINE + "<", BLOCK.sub(PARAGRAPH + "<", markup))
     tree = LexborHTMLParser(markup.encode(errors="ignore").decode())
     tree.strip_tags(NOT_PROSE)
     return _spaced(tree.body.text() if tree.body else "", keep_lines)

@@ -34,6 +34,7 @@ class Article:
     """The row of a file that this article is counted as. None if it is only implied."""
     in_run: bool = False
     merged: bool = False
+    gained_text: bool = False
 
 
 def article_rows(batches: Sequence[Batch]) -> pd.DataFrame:
@@ -157,6 +158,7 @@ def _articles(rows: pd.DataFrame, batches: Sequence[Batch]) -> Iterator[Article]
 
 
 def _fill(article: Article, other: Article) -> None:
+    article.gained_text |= not article.text and bool(other.text)
     article.text = max(article.text, other.text, key=len)
     for name in FILLED:
         if getattr(article, name) is pd.NaT or getattr(article, name) == "":

@@ -62,7 +62,9 @@ def identify(comments: pd.DataFrame, run: pd.DataFrame) -> tuple[pd.Series, list
     _skip_repeats(comments, ids)
     live = kept(comments)
     ids, articles = ids[live.index], live["article_id"]
-    notes = []
+    notes: list[str] = []
+    if ids.is_unique and run.empty:
+        return ids, notes
     homes = pd.concat([live.assign(id=ids), run])[["id", "article_id"]].drop_duplicates()
     shared = positions(ids, homes["id"][homes["id"].duplicated()]) >= 0
     if shared.any() or len(run):
@@ -134,10 +136,11 @@ def follow(
 
     `comments` has each one's `id` in its file and its `comment_id` in the corpus.
     """
-    none = references.str.slice(0, 0)
-    wanted, in_run = pair(articles, references), pair(run["article_id"], run["id"])
-    found = translate(pair(articles, articles + "-" + references), in_run, run["id"], none)
-    found = translate(wanted, in_run, run["id"], found)
+    wanted, found = pair(articles, references), references.str.slice(0, 0)
+    if len(run):
+        in_run = pair(run["article_id"], run["id"])
+        found = translate(pair(articles, articles + "-" + references), in_run, run["id"], found)
+        found = translate(wanted, in_run, run["id"], found)
     own = pair(comments["article_id"], comments["id"])
     found = translate(wanted, own, comments["comment_id"], found)
     # A column of numbers with gaps comes out of pandas as 12.0.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from corrtopic.corpus.tables import Headlines, Receipt
 from corrtopic.errors import InputError
@@ -51,16 +52,19 @@ def assemble_headlines(
 
 
 def _as_headlines(batch: Batch) -> Batch:
+    """Articles go by their titles."""
     if batch.what != "article":
         return batch
-    rows = batch.rows.rename(columns={"title": "headline", "text": "fulltext"}).assign(label="")
-    skip(rows, rows["headline"] == "", NO_TEXT)
+    rows = stack([batch], "article")
+    skip(rows, rows["title"] == "", NO_TEXT)
     summaries = rows[["summary"] if (rows["summary"] != "").any() else []]
-    return replace(batch, what="headline", rows=rows, own_columns=summaries)
+    rows = rows.assign(headline=rows["title"], fulltext=rows["text"], label="")
+    table = pa.table({name: rows[name] for name in ["position", *COLUMNS["headline"], "skip"]})
+    return replace(batch, what="headline", rows=table, own_columns=summaries)
 
 
 def _own_columns(batches: Sequence[Batch]) -> pd.DataFrame:
-    parts = [b.own_columns.reindex(b.rows.index) for b in batches if b.what == "headline"]
+    parts = [batch.own_columns for batch in batches if batch.what == "headline"]
     table = pd.concat(parts, ignore_index=True).astype("str").fillna("")
     return table.rename(columns={name: f"{name} (file)" for name in COLUMNS["headline"]})
 

@@ -1,8 +1,9 @@
 """The account of what became of every row."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from corrtopic.corpus.tables import SKIPPED_COLUMNS, Receipt
@@ -16,32 +17,47 @@ def make_receipt(
     batches: Sequence[Batch], tables: Mapping[str, pd.DataFrame], notes: Iterable[str]
 ) -> Receipt:
     """`tables` has the stacked rows of each kind, with the reasons for skipping filled in."""
-    names = np.array([batch.file for batch in batches], dtype=object)
-    is_counted = np.array([not batch.implied for batch in batches])
-    kept, skipped, parts = np.zeros(len(batches), int), np.zeros(len(batches), int), []
-    for what, rows in tables.items():
-        rows = rows[is_counted[rows["batch"].to_numpy(int)]]
-        left_out = rows[rows["skip"] != ""]
-        kept += np.bincount(rows["batch"][rows["skip"] == ""], minlength=len(batches))
-        skipped += np.bincount(left_out["batch"], minlength=len(batches))
-        columns = {"file": names[left_out["batch"].to_numpy(int)], "what": what}
-        parts.append(left_out.assign(**columns, id=_ids(left_out), reason=left_out["skip"]))
-    files = pd.DataFrame(
-        [(batch.file, batch.format, batch.what, len(batch.rows)) for batch in batches],
-        columns=["file", "format", "what", "rows"],
-    ).assign(kept=kept, skipped=skipped)
-    left = pd.concat([part[SKIPPED_COLUMNS] for part in parts], ignore_index=True)
+    kept: Counter[int] = Counter()
+    skipped: Counter[int] = Counter()
+    left_out = []
+    for what, rows in ((what, rows) for what, rows in tables.items() if len(rows)):
+        is_kept = (rows["skip"] == "").to_numpy()
+        kept.update(rows["batch"].to_numpy()[is_kept].tolist())
+        names = ["batch", "position", "id" if "id" in rows else "article_id", "skip"]
+        columns = (rows[name].array[~is_kept].tolist() for name in names)
+        for number, position, id, reason in zip(*columns, strict=True):
+            if not batches[number].implied:
+                skipped[number] += 1
+                left_out.append((batches[number].file, position, what, _shown(id), reason))
+    files = [
+        (batch.file, batch.format, batch.what, len(batch.rows), kept[number], skipped[number])
+        for number, batch in enumerate(batches)
+        if not batch.implied
+    ]
     return Receipt(
-        files[is_counted].reset_index(drop=True),
-        left.astype("str").astype({"position": "int64"}),
-        tuple(dict.fromkeys([*(note for batch in batches for note in batch.notes), *notes])),
+        pd.DataFrame(files, columns=["file", "format", "what", "rows", "kept", "skipped"]),
+        pd.DataFrame(left_out, columns=SKIPPED_COLUMNS),
+        _notes(batches, notes),
     )
 
 
-def _ids(rows: pd.DataFrame) -> pd.Series:
-    ids = rows["id" if "id" in rows else "article_id"]
-    # In a row that has slipped sideways the id's cell holds text, which a receipt must not show.
-    return ids.mask((ids.str.count(r"\s") > 1) | (ids.str.len() > LONGEST_ID), "")
+def _shown(id: str) -> str:
+    """In a row that has slipped sideways the id's cell holds text, which a receipt must not show."""
+    return "" if len(id) > LONGEST_ID or len(id.split()) > 2 else id
+
+
+def _notes(batches: Sequence[Batch], notes: Iterable[str]) -> tuple[str, ...]:
+    """A thousand pages of one export must not bury the other notes under their own."""
+    by_kind: dict[str, list[str]] = defaultdict(list)
+    for batch in batches:
+        for note in batch.notes:
+            by_kind[re.sub(r"[\d,]+", "", note.removeprefix(batch.file))].append(note)
+    shown = []
+    for alike in by_kind.values():
+        if len(alike) > NAMES_SHOWN:
+            alike = [f"{alike[0]} The like holds for {len(alike) - 1:,} other files."]
+        shown += alike
+    return tuple(dict.fromkeys([*shown, *notes]))
 
 
 def names_of(batches: Iterable[Batch]) -> str:

@@ -13,7 +13,10 @@ def settle_sentences(
     sentences: pd.DataFrame, links: pd.DataFrame, article_ids: pd.Series
 ) -> tuple[pd.DataFrame, list[str]]:
     """Sentences numbered from 0 within each article. The numbers in `links` are made to follow."""
-    links["sentence_index"] = _numbers(links)
+    if len(links):
+        links["sentence_index"] = _numbers(links)
+    if sentences.empty:
+        return sentences, []
     if (sentences["sentence_index"] == "").all():
         sentences["sentence_index"] = sentences.groupby("article_id").cumcount().astype("str")
     sentences["sentence_index"] = _numbers(sentences)
@@ -32,6 +35,8 @@ def settle_sentences(
 
 
 def settle_links(links: pd.DataFrame, comments: pd.DataFrame, run: pd.DataFrame) -> pd.DataFrame:
+    if links.empty:
+        return links
     found = follow(links["article_id"], links["comment_id"], comments, run)
     skip(links, found == "", "its comment is missing")
     skip(links, links.duplicated(["article_id", "sentence_index", "comment_id"]), "repeated link")

@@ -28,7 +28,7 @@ from corrtopic.readers.batch import (
     skip,
     stack,
 )
-from corrtopic.readers.cells import positions, text_column, tidy, translate
+from corrtopic.readers.cells import positions, text_array, text_column, tidy, translate
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def _run_tables(existing: Threads | None) -> tuple[pd.DataFrame, pd.DataFrame]:
 def _articles_named_by(comments: pd.DataFrame) -> Batch:
     """With no file of articles, the threads are still known by their ids."""
     ids = comments.loc[comments["article_id"] != "", "article_id"].drop_duplicates()
-    return make_batch("", "", "article", pd.DataFrame({"id": ids}), implied=True)
+    return make_batch("", "", "article", ids.index, {"id": ids}, implied=True)
 
 
 def _skip_homeless(comments: pd.DataFrame, rows: pd.DataFrame, article_ids: pd.Series) -> None:
@@ -102,7 +102,7 @@ def _skip_homeless(comments: pd.DataFrame, rows: pd.DataFrame, article_ids: pd.S
 
 
 def _paste(articles: Mapping[str, Article], texts: Mapping[str, str]) -> None:
-    for id, text in zip(texts, tidy(text_column(list(texts.values()))), strict=True):
+    for id, text in zip(texts, tidy(text_array(list(texts.values()))).to_pylist(), strict=True):
         if id not in articles:
             raise InputError(f"Text was pasted for the article “{id}”, which is not in the files.")
         if len(text) > limits.MAX_DOCUMENT_CHARACTERS:
@@ -124,7 +124,9 @@ def _wanted_articles(
     matched |= set(rows.loc[rows["skip"] != "", "batch"])
     articles, reasons = [], {}
     for article in everything:
-        if article.id in wanted or (article.row is not None and article.in_run):
+        if article.id in wanted or (
+            article.in_run and (article.row is not None or article.gained_text)
+        ):
             articles.append(article)
         elif article.row is None:
             continue

@@ -1,14 +1,24 @@
 """A table with a plan, to batches."""
 
+from collections.abc import Callable
+from statistics import median
+
+import numpy as np
 import pandas as pd
 
 from corrtopic.readers.batch import DELETED, PASSWORD, Batch, content_ids, make_batch, skip
-from corrtopic.readers.cells import flags, tidy
+from corrtopic.readers.cells import flags, text_array, text_column, tidy
 from corrtopic.readers.dates import DateOrder
 from corrtopic.readers.html_text import html_to_text
 from corrtopic.readers.platforms import wordpress
 from corrtopic.readers.tables import names
-from corrtopic.readers.tables.fields import PROSE_FIELDS, article_column, sample
+from corrtopic.readers.tables.fields import (
+    PROSE_FIELDS,
+    article_column,
+    find_column,
+    sample,
+    share_with,
+)
 from corrtopic.readers.tables.roles import Plan
 from corrtopic.readers.tables.table import Table
 from corrtopic.readers.urls import url_key
@@ -22,7 +32,7 @@ ARTICLE_FIELDS = {
     "fold": "fold",
 }
 # Platforms' own columns, which come along when their database is saved as a table.
-WITHHOLDING = {
+WITHHOLDING: dict[str, Callable[[str], str]] = {
     "poststatus": wordpress.status_reason,
     "postpassword": lambda password: PASSWORD if password else "",
     "commentapproved": wordpress.approval_reason,
@@ -37,14 +47,16 @@ def to_batches(plan: Plan, date_order: DateOrder | None) -> list[Batch]:
     notes = list(table.notes)
     cells = pd.DataFrame({name: table.cells[column] for name, column in assigned.items()})
     for name in PROSE_FIELDS.intersection(assigned):
-        if role != "sentences" and sample(cells[name]).str.contains(PARAGRAPH_TAG).mean() >= 0.1:
+        if role != "sentences" and share_with(cells[name], PARAGRAPH_TAG) >= 0.1:
             marked = cells[name].str.contains(ANY_MARKUP)
             cells.loc[marked, name] = [html_to_text(cell, True) for cell in cells[name][marked]]
             notes.append(f"The HTML in the column “{assigned[name]}” was turned into text.")
     for name in {"article_id", "parent_id"}.intersection(assigned):
-        if sample(cells[name]).str.contains("^t[13]_").all():  # Reddit's prefixes.
+        if share_with(cells[name], "^t[13]_") == 1:  # Reddit's prefixes.
             cells[name] = cells[name].str.replace("^t[13]_", "", regex=True)
     cells["skip"] = _withheld(table, assigned)
+    if approval := role == "comments" and find_column(table, "comment_approved"):
+        cells["is_spam"] = cells.get("is_spam", (table.cells[approval] == "spam").astype("str"))
     others = table.cells.drop(columns=list(assigned.values()))
     personal = [column for column in others if names.is_personal(column)]
     others = others.drop(columns=personal)
@@ -60,7 +72,7 @@ def to_batches(plan: Plan, date_order: DateOrder | None) -> list[Batch]:
     is_news = role == "articles" and ("id" not in cells or "text" not in cells)
     own_columns = others.reset_index(drop=True)
     batch = make_batch(
-        table.name, table.format, role[:-1], cells, date_order, notes,
+        table.name, table.format, role[:-1], cells.index, cells, date_order, notes,
         news=is_news, own_columns=own_columns,
     )  # fmt: skip
     return [*batches, batch]
@@ -70,12 +82,16 @@ def _withheld(table: Table, assigned: dict[str, str]) -> pd.Series:
     """Why each row is to be left out, or ""."""
     rows = pd.DataFrame({"skip": pd.Series("", index=table.cells.index, dtype="str")})
     # Files joined end to end repeat their header.
-    is_header = [table.cells[column] == column for column in table.cells.columns[:3]]
-    skip(rows, pd.concat(is_header, axis=1).all(axis=1), "the header again")
-    for column in table.cells.columns.difference(list(assigned.values())):
+    is_header = [table.cells[column].array == column for column in assigned.values()]
+    skip(rows, np.all(is_header, axis=0), "the header again")
+    for column in (column for column in table.cells if column not in assigned.values()):
         values, key = table.cells[column], names.key(column)
         if key in ("isdeleted", "deleted"):
-            skip(rows, flags(values.str.strip()).fillna(False), DELETED)
+            skip(
+                rows,
+                pd.Series(flags(tidy(text_array(values))).fill_null(False), values.index, bool),
+                DELETED,
+            )
         elif key in WITHHOLDING:
             for value in values.unique():
                 if reason := WITHHOLDING[key](value.strip().lower()):
@@ -85,17 +101,16 @@ def _withheld(table: Table, assigned: dict[str, str]) -> pd.Series:
 
 def _unused_text_notes(others: pd.DataFrame, cells: pd.DataFrame) -> list[str]:
     """A column of longer prose than any that was read may be the text itself."""
-    longest = max(_usual_words(cells[name]) for name in cells)
     return [
         f"The column “{column}” holds long text but was not read. Assign it if it should be."
         for column in others
-        if _usual_words(others[column]) > max(longest, 12)
+        if (words := _usual_words(others[column])) > 12
+        and all(words > _usual_words(cells[name]) for name in cells)
     ]
 
 
 def _usual_words(cells: pd.Series) -> float:
-    filled = sample(cells)
-    return float(filled.str.count(" ").median()) if len(filled) else 0
+    return median([cell.count(" ") for cell in sample(cells)] or [0])
 
 
 def _implied_articles(
@@ -109,7 +124,7 @@ def _implied_articles(
     if "article_id" not in cells:
         leader = article_column(assigned)
         name = next(ARTICLE_FIELDS[n] for n in ARTICLE_FIELDS if assigned.get(n) == leader)
-        codes, values = pd.factorize(tidy(about[name]))
+        codes, values = pd.factorize(text_column(tidy(text_array(about[name]))))
         keys = pd.Series(values, dtype="str")
         ids = content_ids("a", keys.map(url_key) if name == "url" else keys).mask(keys == "", "")
         cells["article_id"] = ids.iloc[codes].set_axis(cells.index)
@@ -121,4 +136,8 @@ def _implied_articles(
     # The article may be written out on only one of its rows.
     firsts = about.mask(about == "").reset_index().groupby("id", sort=False).first()
     firsts = firsts.reset_index().set_index("position").fillna("")
-    return [make_batch(table.name, table.format, "article", firsts, date_order, implied=True)]
+    return [
+        make_batch(
+            table.name, table.format, "article", firsts.index, firsts, date_order, implied=True
+        )
+    ]

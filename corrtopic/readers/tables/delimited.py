@@ -34,7 +34,7 @@ def read_delimited(file: File) -> Table:
     sample = file.data[:SAMPLE_BYTES].decode(errors="ignore")
     separator, rows, header_row = _layout(sample)
     header = rows[header_row]
-    if _is_plain_text(file, header):
+    if _is_plain_text(file, separator, header):
         return _lines(file)
     if separator not in ("\t", NO_SEPARATOR):
         return _table(file, separator, header_row, header, quoted=True)
@@ -76,12 +76,13 @@ def _layout(sample: str) -> tuple[str, list[list[str]], int]:
     return best[1]
 
 
-def _is_plain_text(file: File, header: Row) -> bool:
-    if known_names(header) >= min(len(header), 2):
+def _is_plain_text(file: File, separator: str, header: Row) -> bool:
+    if not header or known_names(header) >= min(len(header), 2):
         return False
     if file.suffix in (".csv", ".tsv", ".tab"):
         return False
-    return len(header) == 1 or any(len(cell.split()) > WORDS_IN_A_NAME for cell in header)
+    is_punctuation = separator != "\t" and f"{header[0]}{separator} ".encode() in file.data
+    return len(header) == 1 or is_punctuation or any(map(_is_a_sentence, header))
 
 
 def _lines(file: File) -> Table:
@@ -124,7 +125,8 @@ def _rows(
     try:
         for number, row in enumerate(reader, 1):
             # In a single column, "" is how an empty cell differs from a blank line.
-            if number <= header_row + 1 or (is_blank(row) and (width > 1 or row != [""])):
+            is_empty = not (row and row[0].strip()) and is_blank(row)
+            if number <= header_row + 1 or (is_empty and (width > 1 or row != [""])):
                 continue
             if len(row) < width:
                 short["rows"] += 1

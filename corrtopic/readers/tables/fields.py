@@ -1,12 +1,17 @@
 """Which of a table's columns fills each field, for each role that the table might have."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
+from statistics import fmean
 
+import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from corrtopic.errors import InputError
+from corrtopic.readers.cells import text_array
 from corrtopic.readers.tables import names as n
 from corrtopic.readers.tables.table import Table
 
@@ -88,9 +93,9 @@ class Choices:
         for scoped, name in self.columns.items():
             scope, _, target = scoped.rpartition(":")
             column = find_column(table, name)
-            if target == wanted or SAME_FIELD.get(target) == wanted:
-                if column is not None and (scope in ("", role) or _means(scope, table)):
-                    chosen[(scope != "") + (scope not in ("", role))] = column
+            applies = scope in ("", role) or _means(scope, table)
+            if applies and column is not None and wanted in (target, SAME_FIELD.get(target)):
+                chosen[(scope != "") + (scope not in ("", role))] = column
         return chosen[max(chosen)] if chosen else None
 
     def check(self, tables: Sequence[Table]) -> None:
@@ -125,10 +130,11 @@ def assign(table: Table, role: str, choices: Choices) -> dict[str, str]:
             for column in dict.fromkeys(columns)
             if column not in assigned.values() and _suits(table, role, name, column, assigned)
         ]
-        if suitable:
+        if len(suitable) > 1:
             # An empty `text` beside a full `body` is not the one that is meant.
-            filled = (column for column in suitable if (table.cells[column] != "").any())
-            assigned[name] = next(filled, suitable[0])
+            suitable.sort(key=lambda column: not sample(table.cells[column]))
+        if suitable:
+            assigned[name] = suitable[0]
     return assigned
 
 
@@ -144,10 +150,18 @@ def article_column(assigned: Mapping[str, str]) -> str | None:
     return next((assigned[name] for name in keys if name in assigned), None)
 
 
-def sample(cells: pd.Series) -> pd.Series:
+def sample(cells: pd.Series) -> list[str]:
     """Some filled cells, from all over the column."""
-    filled = cells[cells != ""]
-    return filled.iloc[:: len(filled) // SAMPLE_ROWS + 1].str.strip()
+    array = text_array(cells)
+    filled = np.flatnonzero(pc.binary_length(array))
+    return [
+        cell.strip() for cell in array.take(filled[:: len(filled) // SAMPLE_ROWS + 1]).to_pylist()
+    ]
+
+
+def share_with(cells: pd.Series, pattern: str) -> float:
+    """About what share of the filled cells match."""
+    return fmean([re.search(pattern, cell) is not None for cell in sample(cells)] or [0])
 
 
 def follows(table: Table, column: str, leader: str) -> bool:
@@ -163,24 +177,28 @@ def _suits(table: Table, role: str, name: str, column: str, assigned: Mapping[st
     if name in PROSE_FIELDS:
         if key in EITHER_ID_OR_TEXT - {"comment"} and _holds_ids(cells):
             return False
-        if key not in n.TEXT and sample(cells).str.fullmatch(r"[\d.,]+k?").mean() > 0.9:
+        if key not in n.TEXT and share_with(cells, r"^[\d.,]+k?$") > 0.9:
             return False
     elif key in EITHER_ID_OR_TEXT and name != "label" and not _holds_ids(cells):
         return False
     if role == "headlines" and key in n.ARTICLE_ID:
         # An id that rows share is a story that they share.
-        return (name == "label") != (cells.nunique() > 0.8 * len(cells))
+        return (name == "label") != _is_mostly_unique(cells)
     if role == "comments" and name == "comment_id" and key in n.ID:
         other_keys = {*n.ARTICLE_ID, *n.ARTICLE}.intersection(map(n.key, table.cells))
-        return bool(other_keys) or cells.nunique() > 0.8 * len(cells)
+        return bool(other_keys) or _is_mostly_unique(cells)
     if role == "comments" and name in ABOUT_THE_ARTICLE:
         leader = article_column(assigned)
         return leader is None or follows(table, column, leader)
     return True
 
 
+def _is_mostly_unique(cells: pd.Series) -> bool:
+    return bool(cells.nunique() > 0.8 * len(cells))
+
+
 def _holds_ids(cells: pd.Series) -> bool:
-    return not sample(cells).str.contains(r"\s|[^\x00-\u024f]{8}").mean() > 0.5
+    return share_with(cells, r"\s|[^\x00-\u024f]{8}") <= 0.5
 
 
 def _means(name: str, table: Table) -> bool:

@@ -79,6 +79,8 @@ def _from_columns(value: Record) -> list[Record] | None:
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
     if not value or not all(isinstance(column, list | dict) for column in value.values()):
         return None
+    if any(isinstance(c, dict) and not all(map(str.isdigit, c)) for c in value.values()):
+        return None
     columns = [list(c.values()) if isinstance(c, dict) else c for c in value.values()]
     is_flat = not any(isinstance(cell, dict) for column in columns for cell in column)
     if not is_flat or len(set(map(len, columns))) > 1 or not CONTENT & set(map(names.key, value)):
@@ -124,7 +126,7 @@ def _table(name: str, records: list[Record], found: bool) -> Table:
 
 def _flattened(record: Record) -> Record:
     """{"headline": {"main": ...}} becomes the column headline.main."""
-    flat = {}
+    flat: Record = {}
     for name, value in record.items():
         if isinstance(value, dict):
             flat |= {f"{name}.{inner}": cell for inner, cell in _flattened(value).items()}

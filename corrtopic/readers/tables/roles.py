@@ -27,7 +27,7 @@ ROLE_IN_NAME = {
     "headlines": "headline|titles",
     "articles": "article|artikel|art[ií]culo|post|stories|submission",
 }
-REQUIRED = {
+REQUIRED: dict[str, list[tuple[str, ...]]] = {
     "articles": [("text", "title", "url", "summary")],
     "comments": [("text",), ("article_id", "article_url", "article_title", "article_text")],
     "headlines": [("headline",)],
@@ -74,11 +74,11 @@ def plan_tables(tables: Sequence[Table], choices: Choices, context: Context) -> 
     plans = []
     for table, role in roles.items():
         chosen = choices.role(table) is not None
-        if table.format == PLAIN_TEXT and not chosen and (is_threads or not only_lines):
-            if table.found or is_threads:
-                problem = f"{table.name} is plain text, which can only be read as headlines."
-                plans.append(Plan(table, None, {}, problem, table.found))
-                continue
+        is_out_of_place = is_threads or (table.found and not only_lines)
+        if table.format == PLAIN_TEXT and not chosen and is_out_of_place:
+            problem = f"{table.name} is plain text, which can only be read as headlines."
+            plans.append(Plan(table, None, {}, problem, table.found))
+            continue
         if role in ("articles", "headlines"):
             if is_threads:
                 role = "articles"
@@ -149,16 +149,22 @@ def _is_comments(table: Table, comment: dict[str, str], article: dict[str, str])
     if n.key(comment["text"]) in n.COMMENT_TEXT:
         # Beside a list of titles, "Comment" is more likely somebody's remarks.
         filled = (table.cells[comment["text"]] != "").mean() > 0.5
-        about_articles = comment.keys() & {"article_id", "article_text"}
+        about_articles = comment.keys() & {"article_id", "article_text"} or (
+            leader is not None and table.cells[leader].nunique() <= 0.75 * len(table.cells)
+        )
         if not title and "text" not in article:
             return True
         if named == "comments" or (filled and about_articles and named is None):
             return True
     if leader is None or not (title or "article_id" not in comment or "article_text" in comment):
         return False
-    if title and n.key(title) in n.HEADLINE and title != leader:
-        if not follows(table, title, leader):
-            return False
+    if (
+        title
+        and title != leader
+        and n.key(title) in n.HEADLINE
+        and not follows(table, title, leader)
+    ):
+        return False
     if "article_text" in comment or named == "comments":
         return named == "comments" or _texts_an_id(table, leader, comment["text"]) > 1
     return named is None and _texts_an_id(table, leader, comment["text"]) >= MANY_TEXTS_AN_ID

@@ -30,7 +30,9 @@ def read_workbook(file: File) -> list[Table]:
         _check_extent(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         visible = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.height]
+        merges = b"opendocument" not in file.data[:100]  # Not offered for OpenDocument.
+        every = (book.get_sheet_by_name(name, load_merged_cells=merges) for name in visible)
+        sheets = [sheet for sheet in every if sheet.height]
     except PasswordError as error:
         raise InputError(f"{file.name} has a password. Save a copy without one.") from error
     except (CalamineError, *DAMAGE) as error:
