@@ -10,6 +10,7 @@ from corrtopic.analysis.result import Result
 from corrtopic.corpus import Corpus, Threads
 from corrtopic.errors import InputError
 from corrtopic.models.dbtm import BTM, DBTM
+from corrtopic.models.sctm import SCTM
 from corrtopic.models.thread_models import (
     CCTM,
     LDA,
@@ -25,6 +26,7 @@ THREAD_MODELS: dict[str, type] = {
     "cctm-minus": CCTMMinus,
     "corrlda": CorrLDA,
     "corrlda-plus": CorrLDAPlus,
+    "sctm": SCTM,
     "lda": LDA,
 }
 HEADLINE_MODELS: dict[str, type] = {"dbtm": DBTM, "btm": BTM}

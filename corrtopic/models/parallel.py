@@ -15,6 +15,10 @@ class Handle(Protocol):
 
     def result(self) -> Any: ...
 
+    def done(self) -> bool: ...
+
+    def cancel(self) -> Any: ...
+
 
 class Workers(Protocol):
     def submit(self, function: Callable[..., Any], *args: Any) -> Handle:

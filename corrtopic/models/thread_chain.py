@@ -39,6 +39,8 @@ class Averages(NamedTuple):
     document_topic: Floats
     thread_words: Documents
     word_topic: sparse.csr_array
+    mixtures: Floats | None = None
+    """Documents × topics: the comments' shares, in a model that does not get them by Eq. 6."""
 
 
 def run_round(
@@ -63,7 +65,8 @@ def _random_topics(shard: Shard, n_topics: int, seed: tuple[int, ...]) -> Ints:
     return np.random.default_rng(seed).integers(n_topics, size=len(shard.count_rows), dtype=TOPIC)
 
 
-def _average(text: ThreadText, n_topics: int, *samples: Ints) -> Averages:
+def average(text: ThreadText, n_topics: int, *samples: Ints) -> Averages:
+    """The mean counts of some samples of every token's topic."""
     n_tokens, n_samples = len(text.documents.words), len(samples)
     topics = np.stack(samples, axis=1, dtype=np.int32).ravel()
     weights = np.full(len(topics), 1 / n_samples, dtype=np.float32)
@@ -136,7 +139,7 @@ class Chain:
     def averages(self) -> Averages:
         parts = results(
             [
-                self._on.submit(_average, text, self._n_topics, *samples)
+                self._on.submit(average, text, self._n_topics, *samples)
                 for text, *samples in zip(self._texts, *self._kept, strict=True)
             ]
         )

@@ -23,12 +23,13 @@ from corrtopic.models.estimator import (
     top_words,
     word_ids,
 )
-from corrtopic.models.parallel import workers
+from corrtopic.models.parallel import Workers, workers
 from corrtopic.models.posterior import ThreadPosterior
 from corrtopic.models.thread_chain import Averages
-from corrtopic.models.thread_state import Structure, ThreadText, make_priors
+from corrtopic.models.thread_state import Priors, Structure, ThreadText, make_priors
 from corrtopic.models.thread_training import (
     LDA_STRUCTURE,
+    Fit,
     OnRound,
     Plan,
     Round,
@@ -128,11 +129,13 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         vocabulary = self._choose_vocabulary(corpus)
         n_topics = usual_topics(corpus) if self.n_topics is None else self.n_topics
         plan = self._plan(len(vocabulary), n_topics, self.n_sweeps)
-        text = _thread_text(corpus, word_ids(vocabulary, corpus))
+        ids = word_ids(vocabulary, corpus)
+        text = _thread_text(corpus, ids)
         total = total_work(text, plan)
         progress(Progress("Starting the sampler", 0, total))
         with workers(self.n_jobs, client) as on:
-            fit = fit_threads(text, plan, on, _reporter(progress, total, vocabulary), checkpoint)
+            report = _reporter(progress, total, vocabulary)
+            fit = self._sample(corpus, ids, text, plan, on, report, checkpoint)
 
         averages = fit.averages
         order = np.argsort(-averages.document_topic.sum(axis=0, dtype=np.float64), kind="stable")
@@ -155,12 +158,14 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         n_topics, n_words = self.components_.shape
         plan = self._plan(n_words, n_topics, INFERENCE_SWEEPS)
-        text = _thread_text(corpus, self.word_ids(corpus))
+        ids = self.word_ids(corpus)
+        text = _thread_text(corpus, ids)
         totals = self.components_.sum(axis=1, dtype=np.float64)
         priors = make_priors(self.components_.T, totals, self.alpha_article_, self.alpha_comment_)
         report = _reporter(progress, max(len(text.documents.words), 1) * INFERENCE_SWEEPS, None)
         with workers(self.n_jobs) as on:
-            return self._posterior(corpus, text, infer_threads(text, priors, plan, on, report))
+            averages = self._sample_new(corpus, ids, text, priors, plan, on, report)
+        return self._posterior(corpus, text, averages)
 
     def transform(self, corpus: Threads) -> Shares:
         """The topic shares of new threads' articles and comments."""
@@ -205,6 +210,31 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         totals: Floats = self.components_.sum(axis=1)
         return totals
 
+    def _sample(
+        self,
+        corpus: Threads,
+        ids: Ints,
+        text: ThreadText,
+        plan: Plan,
+        on: Workers,
+        report: OnRound,
+        checkpoint: Path | None,
+    ) -> Fit:
+        """A model with a sampler of its own overrides this and `_sample_new`."""
+        return fit_threads(text, plan, on, report, checkpoint)
+
+    def _sample_new(
+        self,
+        corpus: Threads,
+        ids: Ints,
+        text: ThreadText,
+        priors: Priors,
+        plan: Plan,
+        on: Workers,
+        report: OnRound,
+    ) -> Averages:
+        return infer_threads(text, priors, plan, on, report)
+
     def _plan(self, n_words: int, n_topics: int, n_sweeps: int) -> Plan:
         if not (self.alpha > 0 and self.beta > 0):
             raise InputError("alpha and beta must be greater than 0.")
@@ -244,8 +274,12 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         guides = self.structure.follows_article * _normalised(articles, lengths)
         # A repeat of a pasted comment has the words of its first copy, under its own article.
         first_copy = corpus.comments["copy_of"].to_numpy()
-        mixtures = comments[np.where(first_copy < 0, np.arange(len(comments)), first_copy)]
-        mixtures += (guides + self.alpha_comment_)[corpus.thread_of_comment]
+        sources = np.where(first_copy < 0, np.arange(len(comments)), first_copy)
+        if averages.mixtures is None:
+            mixtures = comments[sources]
+            mixtures += (guides + self.alpha_comment_)[corpus.thread_of_comment]
+        else:
+            mixtures = averages.mixtures[places[n_threads:][sources]]
         mixtures[~mixtures.any(axis=1)] = 1
         mixtures /= mixtures.sum(axis=1, keepdims=True)
         article_mixtures = articles + self.alpha_article_
@@ -328,6 +362,7 @@ def _in_order(averages: Averages, order: Ints) -> Averages:
         averages.document_topic[:, order],
         averages.thread_words,
         sparse.csr_array((counts.data, topics, counts.indptr), shape=counts.shape),
+        None if averages.mixtures is None else averages.mixtures[:, order],
     )
 
 
