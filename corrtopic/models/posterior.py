@@ -25,6 +25,8 @@ class ThreadPosterior:
     """Each thread's distinct words, ascending."""
     word_topic_counts: sparse.csr_array
     """A of Eq. 7: a row for each entry of `thread_words.words`, a column a topic."""
+    comment_guides: Floats | None = None
+    """In SCTM, each topic's chance for one more word of a comment, as comments × topics."""
 
     def thread_counts(self, thread: int, words: Ints) -> Floats:
         """How often the thread puts each of the words on each topic, as words × topics."""

@@ -34,7 +34,7 @@ class SCTM(ThreadModel):
     The other parameters, and the attributes, are those of `ThreadModel`.
     """
 
-    structure = Structure(thread_words=False, follows_article=True, own_mixture=True)
+    structure = Structure(thread_words=False, follows_article=True, own_mixture=False)
 
     def __init__(
         self,

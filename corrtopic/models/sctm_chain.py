@@ -9,7 +9,7 @@ from corrtopic.arrays import Floats, Ints
 from corrtopic.models.checkpoint import Checkpoint
 from corrtopic.models.draw import aligned_zeros, padded, random_bits
 from corrtopic.models.parallel import Workers
-from corrtopic.models.sctm_sampler import add_mixtures, sweep_threads
+from corrtopic.models.sctm_sampler import add_guides, sweep_threads
 from corrtopic.models.sctm_state import State, Story, Text, Words, first_state, make_scratch
 from corrtopic.models.thread_chain import Averages, average
 from corrtopic.models.thread_state import Priors, ThreadText
@@ -64,12 +64,12 @@ def run_chain(
     rounds, n_tokens = round_lengths(plan.n_sweeps), max(len(text.words), 1)
     state = first_state(text, story, np.random.default_rng(plan.seed))
     samples: list[Ints] = []
-    mixtures = np.zeros((len(documents.documents), story.n_topics), dtype=np.float32)
+    guides = np.zeros((len(documents.documents), story.n_topics), dtype=np.float32)
     log_likelihoods: list[float] = []
 
     def everything() -> dict[str, np.ndarray]:
         history = {"samples": np.array(samples), "log_likelihoods": np.array(log_likelihoods)}
-        return {**state._asdict(), **history, "mixtures": mixtures}
+        return {**state._asdict(), **history, "guides": guides}
 
     def report_sweeps(n_sweeps: int) -> None:
         work, latest = n_tokens * n_sweeps, log_likelihoods[-1]
@@ -77,7 +77,7 @@ def run_chain(
 
     if (saved := checkpoint.load()) is not None:
         state = State(*(saved[name] for name in State._fields))
-        samples, mixtures = list(saved["samples"]), saved["mixtures"]
+        samples, guides = list(saved["samples"]), saved["guides"]
         log_likelihoods = saved["log_likelihoods"].tolist()
         report_sweeps(sum(rounds[: len(log_likelihoods)]))
 
@@ -88,9 +88,9 @@ def run_chain(
         state, log_likelihood = on.submit(run_round, story, *inputs).result()
         if number in kept_rounds(len(rounds)):
             samples.append(state.topics)
-            add_mixtures(story, text, state, counts, weights.factors, mixtures)
+            add_guides(story, text, state, counts, weights.factors, guides)
         log_likelihoods.append(log_likelihood / n_tokens)
         checkpoint.save_if_due(everything)
         report_sweeps(rounds[number])
     averages = average(documents, story.n_topics, *samples)
-    return averages._replace(mixtures=mixtures / len(samples)), np.array(log_likelihoods)
+    return averages._replace(guides=guides / len(samples)), np.array(log_likelihoods)

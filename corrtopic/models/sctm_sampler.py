@@ -181,8 +181,8 @@ def sweep_threads(
 
 
 @kernel
-def add_mixtures(
-    story: Story, text: Text, state: State, counts: Counts, factors: Floats, mixtures: Floats
+def add_guides(
+    story: Story, text: Text, state: State, counts: Counts, factors: Floats, guides: Floats
 ) -> None:
     """To each comment's row, add the chance of each topic for one more word.
 
@@ -199,7 +199,7 @@ def add_mixtures(
             total = n_words + story.on_article + story.on_background
             row += 1
             for topic in range(story.n_topics):
-                mixtures[row, topic] += factors[topic] / total
+                guides[row, topic] += factors[topic] / total
             if n_sources == 0:
-                mixtures[row, story.background] += story.on_article / total
+                guides[row, story.background] += story.on_article / total
         row += 1

@@ -39,8 +39,8 @@ class Averages(NamedTuple):
     document_topic: Floats
     thread_words: Documents
     word_topic: sparse.csr_array
-    mixtures: Floats | None = None
-    """Documents × topics: the comments' shares, in a model that does not get them by Eq. 6."""
+    guides: Floats | None = None
+    """Documents × topics: in SCTM, what each comment has in place of its article's z̄."""
 
 
 def run_round(

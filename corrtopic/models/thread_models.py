@@ -275,11 +275,12 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         # A repeat of a pasted comment has the words of its first copy, under its own article.
         first_copy = corpus.comments["copy_of"].to_numpy()
         sources = np.where(first_copy < 0, np.arange(len(comments)), first_copy)
-        if averages.mixtures is None:
-            mixtures = comments[sources]
+        mixtures, own_guides = comments[sources], None
+        if averages.guides is None:
             mixtures += (guides + self.alpha_comment_)[corpus.thread_of_comment]
         else:
-            mixtures = averages.mixtures[places[n_threads:][sources]]
+            own_guides = averages.guides[places[n_threads:][sources]]
+            mixtures += own_guides
         mixtures[~mixtures.any(axis=1)] = 1
         mixtures /= mixtures.sum(axis=1, keepdims=True)
         article_mixtures = articles + self.alpha_article_
@@ -290,6 +291,7 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
             comments,
             averages.thread_words,
             averages.word_topic,
+            own_guides,
         )
 
 
@@ -362,7 +364,7 @@ def _in_order(averages: Averages, order: Ints) -> Averages:
         averages.document_topic[:, order],
         averages.thread_words,
         sparse.csr_array((counts.data, topics, counts.indptr), shape=counts.shape),
-        None if averages.mixtures is None else averages.mixtures[:, order],
+        None if averages.guides is None else averages.guides[:, order],
     )
 
 
