@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from corrtopic.analysis.chatter import topic_signs
 from corrtopic.analysis.clusters import cluster_summaries
 from corrtopic.analysis.clusters_map import cluster_discs
+from corrtopic.analysis.drift import topic_drifts
+from corrtopic.analysis.novelty import thread_fits
+from corrtopic.analysis.raised import raised_words
 from corrtopic.analysis.result import Result
 from corrtopic.analysis.topics import topic_map, topic_summaries
 from corrtopic.corpus import Threads
@@ -15,6 +19,10 @@ Step = tuple[str, Callable[[Any], object]]
 THREAD_STEPS: list[Step] = [
     ("Describing the topics", topic_summaries),
     ("Describing the topics", topic_map),
+    ("Describing the topics", topic_signs),
+    ("Describing the topics", thread_fits),
+    ("Finding what readers raised", topic_drifts),
+    ("Finding what readers raised", raised_words),
 ]
 HEADLINE_STEPS: list[Step] = [
     ("Describing the clusters", cluster_summaries),

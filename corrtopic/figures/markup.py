@@ -73,3 +73,8 @@ def figures_row(figures: dict[str, str]) -> Markup:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """For example "1 thread" or "1,200 threads"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """A share as a whole percentage, or to one decimal place where that would hide it."""
+    return f"{share:.1%}" if 0 < share < 0.0195 else f"{share:.0%}"

@@ -12,6 +12,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
+from corrtopic.analysis.spreadsheet import to_csv
 from corrtopic.figures import markup
 from corrtopic.figures.theme import PLOTLY_CONFIG
 from corrtopic.ui import location
@@ -29,13 +30,18 @@ def show(content: Markup) -> None:
 
 def header(title: str, finding: str = "") -> None:
     """Open a page with its name and its finding in one sentence."""
-    html('<h1 class="ct-heading">{}</h1><p class="ct-finding">{}</p>', title, finding)
+    html('<h1 class="ct-heading" id="top">{}</h1><p class="ct-finding">{}</p>', title, finding)
 
 
 def section(title: str, note: str = "", *, anchor: str = "") -> None:
     """A heading. An address that ends in `#anchor` scrolls to it."""
     template = '<div class="ct-section" id="{}"><h2>{}</h2><p class="ct-caption">{}</p></div>'
     html(template, anchor, title, note)
+
+
+def kicker(text: str) -> None:
+    """A small label over a column or a list."""
+    html('<p class="ct-kicker">{}</p>', text)
 
 
 def plain(text: str) -> None:
@@ -99,15 +105,9 @@ def download_csv(
     frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "Download CSV"
 ) -> None:
     """A download button. The table is made, if need be, and converted only on a click."""
-
-    def content() -> str:
-        from corrtopic.analysis.exports import to_csv  # Imports every analysis.
-
-        return to_csv(frame() if callable(frame) else frame)
-
     st.download_button(
         label,
-        content,
+        lambda: to_csv(frame() if callable(frame) else frame),
         file_name=f"{name}.csv",
         mime="text/csv",
         key=f"download_{name}",

@@ -18,6 +18,9 @@ import pytest
 from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import Page, expect, sync_playwright
 
+from corrtopic.runs import samples
+from corrtopic.runs.home import Home
+
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = 120_000  # A first launch compiles the samplers and fits the sample.
 FAILURES = '[data-testid="stException"], .ct-failure'
@@ -35,6 +38,7 @@ SETTLED = """() => {
 class Server:
     url: str
     home: Path
+    process: subprocess.Popen
 
 
 @dataclass
@@ -47,7 +51,8 @@ class App:
     def open(self, path="", **query):
         """Load a page, such as `open("reader", thread="a1")`, and wait for its heading."""
         self.page.goto(f"{self.server.url}/{path}?{urlencode(query)}".rstrip("?"))
-        self.page.locator("h1").first.wait_for(timeout=PATIENCE_MS)
+        heading = self.page.locator("h1").filter(has_not_text="Preparing the sample")
+        heading.first.wait_for(timeout=PATIENCE_MS)
         return self.settle()
 
     def settle(self):
@@ -69,6 +74,10 @@ class App:
             button.click()
         return Path(download.value.path())
 
+    def publish(self, result):
+        """Put a run where every visitor can open it, and return its id."""
+        return Home(self.server.home).library.add(result, published=True)
+
     @property
     def query(self):
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
@@ -86,7 +95,7 @@ def running_server(home, **environment):
             while not is_listening(port):
                 assert process.poll() is None, "The app stopped as it started."
                 time.sleep(0.1)
-            yield Server(f"http://127.0.0.1:{port}", home)
+            yield Server(f"http://127.0.0.1:{port}", home, process)
         finally:
             process.kill()
 
@@ -133,18 +142,20 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser, tmp_path_factory):
-    """One server for the session. It fits each sample when a page first needs it."""
-    with running_server(tmp_path_factory.mktemp("home")) as started:
+def server(browser, tmp_path_factory, newsroom_result):
+    """One server for the session, with the sample newsroom ready. Each tab is a new visitor."""
+    home = tmp_path_factory.mktemp("home")
+    samples.install(Home(home), newsroom_result)
+    with running_server(home) as started:
         yield started
 
 
 @pytest.fixture
 def new_server(browser, tmp_path_factory):
-    """Starts a server with an empty data folder; keywords become environment variables."""
+    """Starts a server on an empty data folder, or on `home`. Other keywords set its environment."""
     with ExitStack() as stack:
-        yield lambda **environment: stack.enter_context(
-            running_server(tmp_path_factory.mktemp("home"), **environment)
+        yield lambda home=None, **environment: stack.enter_context(
+            running_server(home or tmp_path_factory.mktemp("home"), **environment)
         )
 
 

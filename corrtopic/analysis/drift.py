@@ -1,0 +1,52 @@
+"""Topics that readers bring to articles which are about something else."""
+
+import numpy as np
+import pandas as pd
+
+from corrtopic.analysis.attention import comparable_threads
+from corrtopic.analysis.chatter import subject_topics, vague_topics
+from corrtopic.analysis.result import ThreadResult, stored
+from corrtopic.analysis.topics import (
+    TYPICAL_DISCOUNT,
+    as_shares,
+    comment_lengths,
+    largest,
+    topic_table,
+    with_comments,
+)
+
+ABSENT = 0.05
+"""An article with less of a topic hardly touches it."""
+DWELT_ON = 0.25
+"""The share of a comment, after the discount for short ones, that makes it about a topic."""
+FEWEST_THREADS = 3
+QUOTES = 2
+
+
+def drifts(result: ThreadResult) -> pd.DataFrame:
+    """A row for each quote, with its topic and the `threads` and `comments` that drift to it.
+
+    The topics of most threads come first. Chatter and vague topics are left out.
+    """
+    table = topic_drifts(result)
+    clear = np.setdiff1d(subject_topics(result), vague_topics(result))
+    table = table[table["topic"].isin(clear) & (table["threads"] >= FEWEST_THREADS)]
+    table = table.merge(topic_table(result)[["topic", "name", "words"]], on="topic")
+    return with_comments(result, table.sort_values("threads", ascending=False, kind="stable"))
+
+
+@stored
+def topic_drifts(result: ThreadResult) -> pd.DataFrame:
+    corpus, posterior = result.corpus, result.model.posterior_
+    is_absent = as_shares(posterior.article_topic_counts) < ABSENT
+    is_absent &= comparable_threads(result)[:, None]
+    lengths = comment_lengths(result) + TYPICAL_DISCOUNT
+    rows = []
+    for topic, counts in enumerate(posterior.comment_topic_counts.T):
+        comments = np.flatnonzero(counts >= DWELT_ON * lengths)
+        comments = comments[is_absent[corpus.thread_of_comment[comments], topic]]
+        comments = comments[largest(counts[comments] / lengths[comments], len(comments))]
+        firsts = comments[~pd.Series(corpus.thread_of_comment[comments]).duplicated().to_numpy()]
+        quoted = corpus.comment_index[firsts[:QUOTES]]
+        rows += [(topic + 1, len(firsts), len(comments), comment_id) for comment_id in quoted]
+    return pd.DataFrame(rows, columns=["topic", "threads", "comments", "comment_id"])

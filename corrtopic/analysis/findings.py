@@ -1,0 +1,111 @@
+"""What an editor should know about a corpus's subjects, strongest first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from corrtopic.analysis.attention import COUNTED_WEIGHT, attention, comparable_threads, gaps
+from corrtopic.analysis.chatter import vague_topics
+from corrtopic.analysis.result import ThreadResult
+from corrtopic.analysis.topics import SUBSTANTIAL_SHARE
+
+FEWEST_THREADS = 3
+SMALLEST_RATIO = 1.25
+RAISED_RATIO = 3.0
+"""With this many times the share of comments, a subject is the readers' own."""
+SMALLEST_Z = 2.0
+ABOUT = 0.25
+"""An article is about a subject that fills this much of it."""
+FEWEST_ARTICLES = 5
+SMALLEST_DRAW_RATIO = 1.5
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`value` against `baseline`, with the number of threads that bear it out.
+
+    - "raised", "taken_up", "passed_over", "most_discussed": share of comments against articles.
+    - "busy" and "quiet": median comments under articles about the topic against under all.
+    """
+
+    kind: Literal["raised", "taken_up", "passed_over", "busy", "quiet", "most_discussed"]
+    topic: int
+    value: float
+    baseline: float
+    threads: int
+    out_of: int
+
+
+def findings(result: ThreadResult) -> list[Finding]:
+    """At most one finding a topic.
+
+    The readers' own subjects lead. Then the kinds take turns, and vague topics come last.
+    """
+    table = gaps(result)
+    kinds = [_comments_drawn, _taken_up, _passed_over]
+    is_vague = table.index.isin(vague_topics(result))
+    ranked: list[Finding] = []
+    for vague in (False, True):
+        subjects = table[is_vague == vague]
+        in_turn = chain.from_iterable(zip_longest(*(kind(result, subjects) for kind in kinds)))
+        ranked += [*filter(None, in_turn), *_most_discussed(result, subjects)]
+    by_topic: dict[int, Finding] = {}
+    for finding in ranked:
+        by_topic.setdefault(finding.topic, finding)
+    return sorted(by_topic.values(), key=lambda finding: finding.kind != "raised")
+
+
+def _taken_up(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Finding]:
+    out_of = int(comparable_threads(result).sum())
+    for row in subjects.sort_values("z", ascending=False).itertuples():
+        if _is_clear(row.comments, row.articles, row.z, row.more):
+            values = (row.Index, row.comments, row.articles, row.more, out_of)
+            is_own = row.comments >= RAISED_RATIO * row.articles
+            yield Finding("raised", *values) if is_own else Finding("taken_up", *values)
+
+
+def _passed_over(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Finding]:
+    out_of = int(comparable_threads(result).sum())
+    # Where readers bring subjects of their own, every other one shrinks. That is no finding.
+    usual = min(1, (subjects["comments"] / subjects["articles"]).median())
+    for row in subjects.sort_values("z").itertuples():
+        if _is_clear(usual * row.articles, row.comments, -row.z, row.less):
+            yield Finding("passed_over", row.Index, row.comments, row.articles, row.less, out_of)
+
+
+def _is_clear(larger: float, smaller: float, z: float, threads: int) -> bool:
+    return larger >= SMALLEST_RATIO * smaller and z >= SMALLEST_Z and threads >= FEWEST_THREADS
+
+
+def _comments_drawn(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Finding]:
+    """Subjects whose articles draw unusually many or few comments, by a rank-sum test."""
+    corpus, shares, threads = result.corpus, attention(result), comparable_threads(result)
+    originals = corpus.thread_of_comment[corpus.comments["copy_of"].to_numpy() < 0]
+    sizes = pd.Series(np.bincount(originals, minlength=len(threads))[threads])
+    ranks, usual = sizes.rank(pct=True), sizes.median()
+    found = []
+    for topic in subjects.index:
+        about = shares.articles[threads, np.searchsorted(shares.topics, topic)] >= ABOUT
+        n, median = int(about.sum()), sizes[about].median()
+        if n < FEWEST_ARTICLES or max(median / usual, usual / median) < SMALLEST_DRAW_RATIO:
+            continue
+        z = (ranks[about].mean() - ranks.mean()) / (ranks.std() * np.sqrt(1 / n - 1 / len(sizes)))
+        if z >= SMALLEST_Z and median > usual:
+            found.append((z, Finding("busy", topic, median, usual, sum(sizes[about] > usual), n)))
+        elif z <= -SMALLEST_Z and median < usual:
+            found.append((-z, Finding("quiet", topic, median, usual, sum(sizes[about] < usual), n)))
+    yield from (finding for _, finding in sorted(found, key=lambda pair: -pair[0]))
+
+
+def _most_discussed(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Finding]:
+    shares, threads = attention(result), comparable_threads(result)
+    comments = shares.comments[threads & (shares.comment_weights >= COUNTED_WEIGHT)]
+    featured = pd.Series((comments >= SUBSTANTIAL_SHARE).sum(axis=0), index=shares.topics)
+    for row in subjects.nlargest(3, "comments").itertuples():
+        if (support := int(featured[row.Index])) >= FEWEST_THREADS:
+            values = (row.comments, row.articles, support, int(threads.sum()))
+            yield Finding("most_discussed", row.Index, *values)

@@ -1,0 +1,192 @@
+"""What readers raised that the article did not, found word by word.
+
+Topics alone would miss it: a model with few topics folds several such subjects into one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from corrtopic.analysis.attention import comparable_threads
+from corrtopic.analysis.chatter import chatter_topics, subject_topics, vague_topics
+from corrtopic.analysis.keywords import keywords
+from corrtopic.analysis.off_topic_signals import LINK
+from corrtopic.analysis.result import ThreadResult, stored
+from corrtopic.analysis.search import documents_with
+from corrtopic.analysis.topics import as_shares, largest, with_comments
+from corrtopic.arrays import Floats, Ints
+
+MOST_COMMENTS = 60_000
+"""Subjects are looked for in a sample of this size, then counted in the whole corpus."""
+MOST_CANDIDATES = 1_000
+SUBJECTS = 6
+QUOTES = 2
+QUOTED_WORDS = 8
+"""A quote is best with at least this many modelled words."""
+FEWEST_THREADS = 8
+FEWEST_COMMENTS = 4
+WIDEST_SPREAD = 0.15
+"""A word in a larger share of threads is not one thread's own."""
+COMPANIONS = 12
+SHOWN_COMPANIONS = 2
+SMALLEST_COHERENCE = 0.01
+AMPLE_COHERENCE = 0.8
+"""Coherence × threads from which a subject needs no topic to vouch for it."""
+SMALLEST_AGREEMENT = 0.4
+"""How much of the comments one clear topic must fill to vouch for their subject."""
+SMALLEST_WEIGHT = 0.18
+MOST_CHATTER = 0.65
+MOST_LOCAL_CHATTER = 0.4
+MOST_OVERLAP = 0.3
+COLUMNS = ["words", "terms", "threads", "comments", "articles", "comment_id"]
+
+
+@dataclass(frozen=True)
+class _Mentions:
+    """Uses of a word in a comment whose article does not have it."""
+
+    table: pd.DataFrame
+    """word, thread, comment (a row of `vectors`), weight (TF-IDF) and the comment's chatter."""
+    vectors: sparse.csr_array
+    rows: Ints
+    """Each vector's row among the corpus's comments."""
+    articles: Ints
+    """How many articles have each word."""
+
+
+def raised_subjects(result: ThreadResult) -> pd.DataFrame:
+    """A row for each quote, with its subject's `words` (the counted one first) and their `terms`.
+
+    `threads` and `comments` use the word where the article does not; `articles` do use it. Subjects
+    with `is_recurring` span threads, and the others belong to one.
+    """
+    return with_comments(result, raised_words(result))
+
+
+@stored
+def raised_words(result: ThreadResult) -> pd.DataFrame:
+    mentions = _mentions(result)
+    recurring = list(_recurring(result, mentions))
+    taken = [word for words in recurring for word in words]
+    subjects = [(words, None) for words in recurring]
+    local = [(np.array([word]), thread) for word, thread in _local(result, mentions, taken)]
+    rows = [
+        (*row, thread is None)
+        for words, thread in [*subjects, *local]
+        for row in _evidence(result, mentions, words, thread)
+    ]
+    return pd.DataFrame(rows, columns=[*COLUMNS, "is_recurring"]).astype({"is_recurring": bool})
+
+
+def _mentions(result: ThreadResult) -> _Mentions:
+    corpus, weights = result.corpus, keywords(result)
+    tokens = corpus.modelled_comment_tokens
+    rows = np.flatnonzero(
+        comparable_threads(result)[corpus.thread_of_comment] & (tokens.lengths > 0)
+    )
+    rows = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_COMMENTS])
+    # Comments with links are mostly adverts and trackbacks, which repeat and so look like subjects.
+    rows = rows[~corpus.comments["text"].iloc[rows].str.contains(LINK).to_numpy(dtype=bool)]
+    vectors = weights.tfidf(weights.counts(tokens.take(rows)))
+    shares = as_shares(result.model.posterior_.comment_topic_counts[rows])
+    chatter = shares[:, np.array(chatter_topics(result), dtype=int) - 1].sum(axis=1)
+
+    uses, in_articles = vectors.tocoo(), weights.counts(corpus.article_tokens).tocoo()
+    threads = corpus.thread_of_comment[rows][uses.row]
+    is_new = ~np.isin(
+        np.ravel_multi_index((threads, uses.col), in_articles.shape),
+        np.ravel_multi_index(in_articles.coords, in_articles.shape),
+    )
+    columns = {"word": uses.col, "thread": threads, "comment": uses.row, "weight": uses.data}
+    table = pd.DataFrame(columns).assign(chatter=chatter[uses.row])[is_new]
+    return _Mentions(table, vectors, rows, np.bincount(in_articles.col, minlength=weights.n_words))
+
+
+def _recurring(result: ThreadResult, mentions: _Mentions) -> Iterator[Ints]:
+    """Words that readers bring to many threads, each with the words that come with it."""
+    once = mentions.table.drop_duplicates(["word", "thread"])
+    by_word = once.groupby("word")
+    words = by_word[["weight", "chatter"]].mean().assign(threads=by_word.size())
+    words = words.assign(excess=words["threads"] - 2 * mentions.articles[words.index])
+    words = words[words["excess"] > 0]
+    # A larger corpus has more chances to repeat a word by accident.
+    fewest = max(FEWEST_THREADS, 0.75 * np.sqrt(once["thread"].nunique()))
+    candidates = words[
+        (words["threads"] >= fewest)
+        & (words["weight"] >= SMALLEST_WEIGHT)
+        & (words["chatter"] < MOST_CHATTER)
+    ].nlargest(MOST_CANDIDATES, "excess")
+    usual = mentions.vectors.sum(axis=0) / max(len(mentions.rows), 1)
+    clear = np.setdiff1d(subject_topics(result), vague_topics(result)) - 1
+    topic_counts = result.model.posterior_.comment_topic_counts
+
+    covered = np.zeros(len(mentions.rows), dtype=bool)
+    found = 0
+    for word in candidates.index:
+        comments = once["comment"].to_numpy()[by_word.indices[word]]
+        if found == SUBJECTS or covered[comments].mean() > MOST_OVERLAP:
+            continue
+        shared = _shared_words(mentions.vectors[comments], usual)
+        shared[word] = 0
+        companions = largest(shared, COMPANIONS)
+        # The first companion is left out, or any set phrase ("status quo") would pass.
+        coherence = shared[companions[1:]].sum()
+        topics = as_shares(topic_counts[mentions.rows[comments]]).mean(axis=0)
+        is_vouched_for = topics[clear].max(initial=0) >= SMALLEST_AGREEMENT
+        if coherence >= (SMALLEST_COHERENCE if is_vouched_for else AMPLE_COHERENCE / len(comments)):
+            companions = companions[np.isin(companions, words.index) & (shared[companions] > 0)]
+            subject = np.array([word, *companions[:SHOWN_COMPANIONS]])
+            covered[mentions.table["comment"][mentions.table["word"].isin(subject)]] = True
+            found += 1
+            yield subject
+
+
+def _shared_words(vectors: sparse.csr_array, usual: Floats) -> Floats:
+    """Each word's part in the mean cosine between two of the comments, beyond its usual part."""
+    n = vectors.shape[0]
+    between_pairs = vectors.sum(axis=0) ** 2 - vectors.power(2).sum(axis=0)
+    return np.asarray(np.maximum(between_pairs / (n * (n - 1)) - 2 * usual**2, 0))
+
+
+def _local(result: ThreadResult, mentions: _Mentions, taken: list[int]) -> list[tuple[int, int]]:
+    """Words that many comments of one thread use, and few other threads, as (word, thread)."""
+    groups = mentions.table[~mentions.table["word"].isin(taken)].groupby(["word", "thread"])
+    pairs = groups[["weight", "chatter"]].mean().assign(comments=groups.size()).reset_index()
+    spread = pairs.groupby("word")["thread"].transform("size") + mentions.articles[pairs["word"]]
+    rarity = np.log(len(result.corpus.articles) / spread)
+    pairs = pairs.assign(score=pairs["comments"] * pairs["weight"] * rarity)
+    pairs = pairs[
+        (pairs["comments"] >= FEWEST_COMMENTS)
+        & (pairs["chatter"] < MOST_LOCAL_CHATTER)
+        & (spread <= max(1, WIDEST_SPREAD * len(result.corpus.articles)))
+    ]
+    best = pairs.sort_values("score", ascending=False, kind="stable")
+    best = best.drop_duplicates("thread").drop_duplicates("word").head(SUBJECTS)
+    return list(zip(best["word"], best["thread"], strict=True))
+
+
+def _evidence(
+    result: ThreadResult, mentions: _Mentions, words: Ints, thread: int | None
+) -> Iterator[tuple[object, ...]]:
+    """A subject's counts over the whole corpus or one thread, once for each of its quotes."""
+    corpus = result.corpus
+    comments, _ = documents_with(corpus.modelled_comment_tokens, words[:1])
+    articles, _ = documents_with(corpus.article_tokens, words[:1])
+    threads = corpus.thread_of_comment[comments]
+    threads = threads[~np.isin(threads, articles) if thread is None else threads == thread]
+
+    uses = mentions.table[mentions.table["word"] == words[0]]
+    uses = uses if thread is None else uses[uses["thread"] == thread]
+    vectors = mentions.vectors[uses["comment"].to_numpy()]
+    fullness = np.minimum(np.diff(vectors.indptr) / QUOTED_WORDS, 1)
+    uses = uses.assign(typical=vectors @ vectors.sum(axis=0) * fullness)
+    uses = uses.sort_values("typical", ascending=False, kind="stable")
+    quoted = uses.drop_duplicates("thread").head(QUOTES)["comment"]
+
+    spelled = corpus.vocabulary.iloc[words]
+    names = (", ".join(spelled["word"]), " ".join(spelled["term"]))
+    for comment_id in corpus.comment_index[mentions.rows[quoted]]:
+        yield (*names, len(np.unique(threads)), len(threads), len(articles), comment_id)

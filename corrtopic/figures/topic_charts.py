@@ -1,0 +1,194 @@
+"""Charts of topics. A point's `customdata` is its topic's number."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from corrtopic.figures.theme import (
+    ARTICLES,
+    COMMENTS,
+    GREY,
+    PURPLE,
+    escape,
+    styled,
+    topic_colour,
+    translucent,
+)
+
+Names = Mapping[int, str]
+
+THREAD_PARTS = {
+    "article": ("The article", ARTICLES),
+    "comments": ("All its comments", COMMENTS),
+    "comment": ("The chosen comment", GREY),
+}
+SHOWN_THREAD_TOPICS = 7
+PAIRED_TOPICS = 12
+NAMED_ON_MAP = 20
+PANELS_ACROSS = 3
+PANELS = 6
+
+
+def axis_label(topic: int, names: Names, limit: int = 30) -> str:
+    return f"<b>{topic}</b> {escape(names[topic], limit=limit)}"
+
+
+def thread_shares_chart(shares: pd.DataFrame, names: Names) -> go.Figure:
+    """A thread's main topics in its article, beside its comments."""
+    main = shares.max(axis=1).nlargest(SHOWN_THREAD_TOPICS)
+    shown = shares.loc[main.index[main >= 0.02]].sort_values("article", ascending=False)
+    parts = [THREAD_PARTS[part] for part in shown]
+    titles = [title for title, _ in parts]
+    figure = make_subplots(1, len(parts), shared_yaxes=True, subplot_titles=titles)
+    for column, (part, (title, colour)) in enumerate(zip(shown, parts, strict=True), start=1):
+        bars = go.Bar(
+            x=shown[part],
+            y=[axis_label(topic, names) for topic in shown.index],
+            customdata=shown.index.tolist(),
+            orientation="h",
+            name=title,
+            marker_color=colour,
+            texttemplate="%{x:.0%}",
+            textposition="outside",
+            cliponaxis=False,
+            hovertemplate="%{y}: %{x:.0%}<extra></extra>",
+        )
+        figure.add_trace(bars, 1, column)
+    styled(figure, 60 + 32 * max(len(shown), 1)).update_layout(showlegend=False, margin_r=24)
+    figure.update_xaxes(visible=False, range=[0, 1.2 * shares.to_numpy().max()])
+    return figure.update_yaxes(autorange="reversed").update_annotations(font_size=14)
+
+
+def gap_chart(gaps: pd.DataFrame, names: Names, first: Iterable[int] = ()) -> go.Figure:
+    """Articles against comments for the `first` topics and the largest others."""
+    by_size = gaps[["articles", "comments"]].max(axis=1).sort_values(ascending=False).index
+    shown = gaps.loc[list(dict.fromkeys([*first, *by_size]))[:PAIRED_TOPICS]]
+    shown = shown.loc[(shown["articles"] - shown["comments"]).sort_values().index]
+    labels = {"articles": "Share of articles", "comments": "Share of comments"}
+    return paired_shares_chart(shown[list(labels)].rename(columns=labels), names)
+
+
+def change_chart(change: pd.DataFrame, names: Names) -> go.Figure:
+    """The topics that changed most between two periods."""
+    shown = change.head(PAIRED_TOPICS).set_axis(["First period", "Second period"], axis=1)
+    return paired_shares_chart(shown, names, (GREY, PURPLE))
+
+
+def paired_shares_chart(
+    shares: pd.DataFrame, names: Names, colours: tuple[str, str] = (ARTICLES, COMMENTS)
+) -> go.Figure:
+    """Two shares for each topic, joined by a line. The columns' names go in the legend."""
+    labels = [axis_label(topic, names) for topic in shares.index]
+    links = go.Scatter(
+        x=[x for pair in shares.to_numpy().tolist() for x in (*pair, None)],
+        y=[y for label in labels for y in (label, label, None)],
+        mode="lines",
+        line={"color": translucent(GREY, 0.6), "width": 2},
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    ends = [
+        go.Scatter(
+            x=shares[column],
+            y=labels,
+            customdata=shares.index.tolist(),
+            mode="markers",
+            name=column,
+            marker={"color": colour, "size": 11, "symbol": symbol},
+            hovertemplate="%{y}<br>%{fullData.name}: %{x:.1%}<extra></extra>",
+        )
+        for column, colour, symbol in zip(shares, colours, ["square", "circle"], strict=True)
+    ]
+    figure = styled(go.Figure([links, *ends]), 70 + 25 * max(len(shares), 2))
+    figure.update_layout(legend={"xref": "container", "x": 0})
+    figure.update_xaxes(tickformat=".0%", rangemode="tozero", showgrid=True, nticks=5, tickangle=0)
+    return figure.update_yaxes(range=[len(shares) - 0.5, -0.5], showgrid=False, dtick=1)
+
+
+def map_chart(positions: pd.DataFrame, topics: pd.DataFrame, current: int = 0) -> go.Figure:
+    """A bubble for each topic, sized by share and joined to the topic most like it."""
+    nearest = positions.iloc[positions["nearest"] - 1]
+    gaps = np.full(len(positions), np.nan)
+    links = go.Scatter(
+        {axis: np.column_stack([positions[axis], nearest[axis], gaps]).ravel() for axis in "xy"},
+        mode="lines",
+        line={"color": translucent(GREY, 0.5), "width": 1},
+        hoverinfo="skip",
+    )
+    largest_size = 64 if len(topics) <= NAMED_ON_MAP else 40
+    sizes = np.maximum(largest_size * np.sqrt(topics["share"] / (topics["share"].max() or 1)), 20)
+    colours = [topic_colour(topic) for topic in topics["topic"]]
+    bubbles = go.Scatter(
+        x=positions["x"],
+        y=positions["y"],
+        customdata=topics["topic"].tolist(),
+        mode="markers+text",
+        text=topics["topic"].astype(str),
+        textfont_size=12,
+        marker={
+            "size": sizes,
+            "color": [translucent(colour, 0.3) for colour in colours],
+            "opacity": 1,
+            "line": {"color": colours, "width": np.where(topics["topic"] == current, 4, 1)},
+        },
+        hovertext=[
+            f"<b>{escape(row.name, limit=50)}</b> · {row.share:.1%}<br>{escape(row.words, wrap=40)}"
+            for row in topics.itertuples()
+        ],
+        hoverinfo="text",
+    )
+    figure = styled(go.Figure([links, bubbles]), 520).update_layout(showlegend=False)
+    named = topics if len(topics) <= NAMED_ON_MAP else topics[topics["topic"] == current]
+    labels = [
+        {
+            "x": positions["x"].iloc[row],
+            "y": positions["y"].iloc[row],
+            "text": escape(name, limit=22),
+            "yshift": -sizes.iloc[row] / 2 - 9,
+            "showarrow": False,
+            "font_size": 12,
+        }
+        for row, name in named["name"].items()
+    ]
+    figure.update_layout(annotations=labels)
+    return figure.update_xaxes(visible=False).update_yaxes(visible=False)
+
+
+def over_time_chart(shares: pd.DataFrame, names: Names) -> go.Figure:
+    """A panel for each topic in `shares`, with its share of articles and comments by period."""
+    topics = shares["topic"].unique().tolist()
+    rows = -(-len(topics) // PANELS_ACROSS)
+    figure = make_subplots(
+        rows,
+        PANELS_ACROSS,
+        shared_yaxes="all",
+        subplot_titles=[axis_label(topic, names) for topic in topics],
+        horizontal_spacing=0.03,
+        vertical_spacing=0.4 / rows,
+    )
+    lines = {"articles": (ARTICLES, "solid"), "comments": (COMMENTS, "dot")}
+    for panel, topic in enumerate(topics):
+        periods = shares[shares["topic"] == topic]
+        for part, (colour, dash) in lines.items():
+            line = go.Scatter(
+                x=periods["period"],
+                y=periods[part],
+                customdata=[topic] * len(periods),
+                text=periods["threads"],
+                name=part.capitalize(),
+                legendgroup=part,
+                showlegend=panel == 0,
+                mode="lines+markers",
+                marker_size=4,
+                line={"color": colour, "dash": dash, "width": 2},
+                hovertemplate=f"From %{{x|%e %b %Y}}<br>%{{y:.0%}} of {part}"
+                "<br>Threads: %{text}<extra></extra>",
+            )
+            figure.add_trace(line, panel // PANELS_ACROSS + 1, panel % PANELS_ACROSS + 1)
+    styled(figure, 70 + 170 * rows).update_annotations(font_size=13)
+    figure.update_layout(margin_t=64, legend={"yref": "container", "y": 1, "yanchor": "top"})
+    figure.update_yaxes(tickformat=".0%", rangemode="tozero", nticks=4)
+    return figure.update_xaxes(nticks=4, tickangle=0)
