@@ -1,49 +1,137 @@
 """How likely each comment is to be spam or unrelated to its thread."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
-from sklearn.metrics import average_precision_score
+from scipy.special import expit
 from sklearn.preprocessing import normalize
 
-from corrtopic.analysis.keywords import keywords
-from corrtopic.analysis.result import ThreadResult, stored
+from corrtopic.analysis.keywords import Keywords, keywords
+from corrtopic.analysis.off_topic_signals import comment_signals, first_copies, parent_rows
+from corrtopic.analysis.precision_recall import Curve
+from corrtopic.analysis.result import ThreadResult, remembered, stored
 from corrtopic.arrays import Floats
 from corrtopic.corpus import Threads
 from corrtopic.models.posterior import ThreadPosterior
 
+Weights = Mapping[str, Mapping[str, float]]
+
+WEIGHTS: Weights = {
+    "loose": {
+        "bias": 4.92,
+        "best_sentence": -2.08,
+        "thread_fit": -0.27,
+        "thread_level": 4.89,
+        "company": -14.86,
+    },
+    "unrelated": {"bias": -2.48, "thread_fit": -1.41, "thread_level": 3.2},
+    "spam": {
+        "bias": -5.18,
+        "company": -24.77,
+        "bare_link": 6.63,
+        "closeness": -9.55,
+        "length": 1.88,
+    },
+}
+"""A logistic regression for each way of being off-topic, from benchmarks/off_topic.py."""
+
+DEFAULT_THRESHOLD = 0.9
+LOOSE_CEILING = 0.5
+"""Half of all ordinary readers answer no sentence, so that alone must not reach the queue."""
+RELATED_CEILING = 0.65
+"""Nor may a comment be flagged as unrelated when it shares more than the odd word."""
+WORDS_FOR_A_CHANCE_MATCH = 25
+
+FEWEST_WORDS = 4
+WORDS_FOR_A_LINK = 2
+CAMPAIGN_IN_ONE_THREAD = 5
+"""Fewer copies than this in a single thread are a button pressed twice too often."""
+
 
 def paper_similarity(corpus: Threads, posterior: ThreadPosterior) -> Floats:
     """The cosine between each comment's topic shares and its article's."""
-    articles = normalize(posterior.article_shares)[corpus.thread_of_comment]
-    comments = posterior.comment_shares
-    cosines: Floats = np.einsum("ck,ck->c", articles, comments) / np.linalg.norm(comments, axis=1)
-    return cosines
+    articles, shares = normalize(posterior.article_shares), posterior.comment_shares
+    cosines = np.zeros(len(shares))
+    for rows in np.array_split(np.arange(len(shares)), 1 + shares.size // 2**22):
+        products = articles[corpus.thread_of_comment[rows]] * shares[rows]
+        cosines[rows] = products.sum(axis=1) / np.linalg.norm(shares[rows], axis=1)
+    return cosines.clip(max=1)
+
+
+def comment_facts(corpus: Threads, words: Keywords) -> pd.DataFrame:
+    """`comment_signals`, and what is known of each comment's copies, parent and length."""
+    signals = comment_signals(corpus, words)
+    first = first_copies(corpus)
+    places = pd.DataFrame({"text": first, "thread": corpus.thread_of_comment}).drop_duplicates()
+    copies, threads = np.bincount(first)[first], np.bincount(places["text"])[first]
+    is_campaign = (threads > 1) | (copies >= CAMPAIGN_IN_ONE_THREAD)
+    has_link = signals["bare_link"] > 0
+    return signals.assign(
+        copies=copies,
+        threads=threads,
+        is_campaign=is_campaign,
+        has_link=has_link,
+        is_reply=parent_rows(corpus) >= 0,
+        too_short=(signals["words"] + WORDS_FOR_A_LINK * has_link < FEWEST_WORDS) & ~is_campaign,
+    )
+
+
+def default_score(facts: pd.DataFrame, weights: Weights = WEIGHTS) -> Floats:
+    """From 0 to 1: high if any one way of being off-topic is likely."""
+
+    def likelihood(way: str) -> Floats:
+        terms = (facts[name] * weight for name, weight in weights[way].items() if name != "bias")
+        return np.asarray(expit(weights[way]["bias"] + sum(terms)))
+
+    is_related = facts["shared_words"] > 1 + facts["words"] / WORDS_FOR_A_CHANCE_MATCH
+    innocence = (
+        (1 - LOOSE_CEILING * likelihood("loose"))
+        * (1 - np.where(is_related, RELATED_CEILING, 1) * likelihood("unrelated"))
+        * (1 - likelihood("spam"))
+    )
+    floor = DEFAULT_THRESHOLD * facts["is_campaign"].to_numpy()
+    return np.asarray(floor + (1 - floor) * (1 - innocence))
+
+
+def score_table(corpus: Threads, words: Keywords, posterior: ThreadPosterior) -> pd.DataFrame:
+    """The three methods' scores for each comment, and the facts that explain a flag."""
+    facts = comment_facts(corpus, words)
+    scores = {
+        "off_topic_score": default_score(facts),
+        "paper_similarity": paper_similarity(corpus, posterior),
+        "keyword_score": 1 - facts["cosine"],
+    }
+    counts = facts[["words", "shared_words", "stray_word", "copies", "threads"]].astype(np.int32)
+    return pd.DataFrame(scores).join([counts, facts.select_dtypes(bool)])
 
 
 @stored
 def off_topic_scores(result: ThreadResult) -> pd.DataFrame:
-    """A row for each comment, in the corpus's order."""
-    corpus, words = result.corpus, keywords(result)
-    articles = words.tfidf(words.counts(corpus.article_tokens))[corpus.thread_of_comment]
-    cosine = (articles * words.tfidf(words.counts(corpus.comment_tokens))).sum(axis=1)
-    return pd.DataFrame(
-        {
-            "off_topic_score": 1 - cosine,
-            "paper_similarity": paper_similarity(corpus, result.model.posterior_),
-            "keyword_score": 1 - cosine,
-        }
-    )
+    """`score_table` for the run's comments, in their order."""
+    return score_table(result.corpus, keywords(result), result.model.posterior_)
 
 
-def off_topic_precision(result: ThreadResult) -> dict[str, float]:
-    """Each method's average precision against `is_spam`; empty without labels of both kinds."""
-    labels = result.corpus.comments["is_spam"].dropna().astype(bool)
-    if labels.nunique() < 2:
-        return {}
-    scores = off_topic_scores(result).loc[labels.index]
+def method_curves(scores: pd.DataFrame, is_off_topic: pd.Series) -> dict[str, Curve]:
+    """Each method's curve on the rows of a `score_table` that `is_off_topic` is indexed by."""
     methods = {
         "default": scores["off_topic_score"],
         "paper": 1 - scores["paper_similarity"],
         "keywords": scores["keyword_score"],
     }
-    return {name: float(average_precision_score(labels, score)) for name, score in methods.items()}
+    return {
+        name: Curve.of(score.to_numpy()[is_off_topic.index], is_off_topic)
+        for name, score in methods.items()
+    }
+
+
+@remembered
+def labelled_curves(result: ThreadResult) -> dict[str, Curve]:
+    """Each method's curve against `is_spam`. Empty without labels of both kinds."""
+    labels = result.corpus.comments["is_spam"].dropna().astype(bool)
+    return method_curves(off_topic_scores(result), labels) if labels.nunique() == 2 else {}
+
+
+def off_topic_precision(result: ThreadResult) -> dict[str, float]:
+    """Each method's average precision against `is_spam`. Empty without labels of both kinds."""
+    return {name: curve.average_precision for name, curve in labelled_curves(result).items()}
