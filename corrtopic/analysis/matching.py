@@ -23,6 +23,8 @@ PLAUSIBLE_RARITY = 0.6
 """The shared words' summed rarity, in units of the corpus's rarest word."""
 PLAUSIBLE_COSINE = 0.12
 COSINE_FOR_ONE_WORD = 0.5
+FEWEST_TO_CHOOSE = 4
+"""The sentences that an article needs before one of them can be said to stand out."""
 
 _MATCH_TYPES = {
     "sentence": np.int32,
@@ -33,13 +35,17 @@ _MATCH_TYPES = {
 }
 
 
+def blend(pairs: Pairs) -> Floats:
+    signals = pairs.signals()._asdict()
+    return np.asarray(np.sum([WEIGHTS[name] * signals[name] for name in WEIGHTS], 0, np.float64))
+
+
 class Scored:
     """The default's verdict on a block of pairs. Matrices are comments × sentences."""
 
     def __init__(self, pairs: Pairs, quotable: Quotable) -> None:
         self.pairs = pairs
-        signals = pairs.signals()._asdict()
-        self.blend = np.sum([WEIGHTS[name] * signals[name] for name in WEIGHTS], 0, np.float64)
+        self.blend = blend(pairs)
         self.quotes = quote_matrix(pairs, quotable)
         self.scores = self.blend + QUOTE_BONUS * self.quotes
 
@@ -159,6 +165,21 @@ def match_table(result: ThreadResult, everything: bool = False) -> pd.DataFrame:
     return _with_texts(result, matches(result))
 
 
+@remembered
+def leading_sentences(result: ThreadResult) -> Ints:
+    """The row of each thread's most answered sentence, starting with the most answered of all.
+
+    Very short articles come last: their sentences collect every comment on the subject.
+    """
+    corpus, table = result.corpus, matches(result)
+    counts = sentence_responses(result)["comments"].to_numpy()
+    strength = np.bincount(table["sentence"], table["score"], len(counts))
+    rows = np.flatnonzero(counts)
+    is_short = corpus.thread_sentences.lengths[corpus.thread_of_sentence[rows]] < FEWEST_TO_CHOOSE
+    rows = rows[np.lexsort((-strength[rows], -counts[rows], is_short))]
+    return np.asarray(rows[~pd.Series(corpus.thread_of_sentence[rows]).duplicated()])
+
+
 def most_answered(result: ThreadResult, n: int = 5, answers: int = 2) -> pd.DataFrame:
     """The sentences that drew most comments, at most one from a thread, with their best answers.
 
@@ -167,9 +188,7 @@ def most_answered(result: ThreadResult, n: int = 5, answers: int = 2) -> pd.Data
     """
     corpus, table = result.corpus, matches(result)
     counts = sentence_responses(result)["comments"].to_numpy()
-    strength = np.bincount(table["sentence"], table["score"] % QUOTE_BONUS, len(counts))
-    order = np.lexsort((-strength, -counts))[: np.count_nonzero(counts)]
-    top = order[~pd.Series(corpus.thread_of_sentence[order]).duplicated()][:n]
+    top = leading_sentences(result)[:n]
     best = table[table["sentence"].isin(top)].groupby("sentence").head(answers)
     best = best.take(np.argsort(pd.Index(top).get_indexer(best["sentence"]), kind="stable"))
     threads = corpus.thread_of_sentence[best["sentence"]]

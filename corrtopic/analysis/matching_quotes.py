@@ -85,3 +85,8 @@ def _is_quote(comment: str, start: int, end: int, n_words: int, sentence_length:
         and _CLOSES_QUOTE.match(comment, end)
     )
     return size >= FEWEST_BYTES and (is_marked or n_words == sentence_length)
+
+
+def quoted_span(sentence: str, comment: str) -> tuple[int, int] | None:
+    quotes = Quotable([sentence]).quotes_in(comment)
+    return quotes[0][1:] if quotes else None
