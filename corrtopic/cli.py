@@ -301,11 +301,15 @@ def compare(files: tuple[Path, ...], scheduler: str | None, as_json: bool, **opt
     with _progress_bar("Starting") as progress, _dask_client(scheduler) as client:
         from corrtopic.analysis.comparison import compare_models
 
-        means = compare_models(corpus, **chosen, progress=progress, client=client).means
+        comparison = compare_models(corpus, **chosen, progress=progress, client=client)
+    tables = {"results": comparison.means, "labels": comparison.label_scores}
     if as_json:
-        click.echo(json.dumps({"results": json.loads(means.to_json(orient="records"))}, indent=2))
+        rows = {name: json.loads(table.to_json(orient="records")) for name, table in tables.items()}
+        click.echo(json.dumps(rows, indent=2))
     else:
-        click.echo(means.to_string(index=False, float_format="%.3f", na_rep=""))
+        from corrtopic.figures.comparison import comparison_text
+
+        click.echo(comparison_text(comparison))
 
 
 @main.command()

@@ -7,9 +7,11 @@ from typing import Any, Literal
 from corrtopic.analysis.cost import Estimate, estimate_fit, refuse_if_too_big
 from corrtopic.analysis.precompute import precompute
 from corrtopic.analysis.result import Result
+from corrtopic.analysis.topic_number import choose_topics
 from corrtopic.corpus import Corpus, Threads
 from corrtopic.errors import InputError
 from corrtopic.models.dbtm import BTM, DBTM
+from corrtopic.models.estimator import seed_from
 from corrtopic.models.sctm import SCTM
 from corrtopic.models.thread_models import (
     CCTM,
@@ -34,6 +36,8 @@ MODELS = THREAD_MODELS | HEADLINE_MODELS
 
 SAMPLING_SHARE = 0.85
 """How much of the progress bar the fit takes. The rest is for the tables saved with it."""
+CHOOSING_SHARE = 0.7
+"""How much of it goes to trying numbers of topics, when that is asked for."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,12 @@ def train(
     checkpoint: Path | None = None,
 ) -> Result[Any]:
     """Fit a model, and work out the tables that the pages need."""
+    if isinstance(corpus, Threads) and settings.topics == "auto":
+        seed = seed_from(resolved(corpus, settings).seed)
+        choosing = progress_within(progress, 0, CHOOSING_SHARE)
+        choice = choose_topics(corpus, seed, settings.jobs, choosing, client, checkpoint)
+        settings = replace(settings, topics=choice.recommended)
+        progress = progress_within(progress, CHOOSING_SHARE, 1)
     model = make_model(corpus, settings)
     refuse_if_too_big(estimate_fit(corpus, model))
     model.fit(corpus, progress=_sampling(progress), client=client, checkpoint=checkpoint)

@@ -16,6 +16,9 @@ from corrtopic.models.thread_models import ThreadModel
 from corrtopic.models.thread_state import Priors, Structure, ThreadText, make_priors
 from corrtopic.models.thread_training import Fit, OnRound, Plan
 
+SHARE_SMOOTHING = 0.1
+"""Added to a comment's counts when its shares are reported. The sampler does not use it."""
+
 
 class SCTM(ThreadModel):
     """Each comment selects sentences and takes its topics from them, or from a background topic.
@@ -70,7 +73,8 @@ class SCTM(ThreadModel):
         beta = np.full((1, plan.n_topics), plan.beta)
         in_articles = np.arange(plan.n_topics) != story.background
         article_prior = in_articles * story.alpha * story.n_vectors
-        priors = make_priors(beta, beta[0] * plan.n_words, article_prior, np.zeros(plan.n_topics))
+        smoothing = np.full(plan.n_topics, SHARE_SMOOTHING)
+        priors = make_priors(beta, beta[0] * plan.n_words, article_prior, smoothing)
         passages = _passages(corpus, ids, text)
         return Fit(priors, *run_chain(story, text, passages, priors, plan, on, report, checkpoint))
 

@@ -280,7 +280,7 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
             mixtures += (guides + self.alpha_comment_)[corpus.thread_of_comment]
         else:
             own_guides = averages.guides[places[n_threads:][sources]]
-            mixtures += own_guides
+            mixtures += own_guides + self.alpha_comment_
         mixtures[~mixtures.any(axis=1)] = 1
         mixtures /= mixtures.sum(axis=1, keepdims=True)
         article_mixtures = articles + self.alpha_article_

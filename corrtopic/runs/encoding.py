@@ -13,6 +13,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy import sparse
 
+from corrtopic.analysis.comparison import Comparison
+from corrtopic.analysis.topic_number import TopicChoice
 from corrtopic.analysis.training import MODELS
 from corrtopic.corpus.documents import Documents
 from corrtopic.corpus.tables import Headlines, Preparation, Receipt, Threads
@@ -27,6 +29,8 @@ RECORDS: dict[str, type] = {
     "preparation": Preparation,
     "receipt": Receipt,
     "thread_posterior": ThreadPosterior,
+    "comparison": Comparison,
+    "topic_choice": TopicChoice,
 }
 SPARSE_PARTS = ("data", "indices", "indptr")
 
