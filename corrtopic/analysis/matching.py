@@ -1,17 +1,17 @@
 """Which comments answer which sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
 from corrtopic.analysis.keywords import keywords
-from corrtopic.analysis.matching_quotes import Quotable
-from corrtopic.analysis.matching_signals import Article, Pairs, distinct_comments
+from corrtopic.analysis.matching_quotes import quoting
+from corrtopic.analysis.matching_articles import distinct_comments
+from corrtopic.analysis.matching_signals import Pairs, pairs_of
 from corrtopic.analysis.result import ThreadResult, remembered, stored
 from corrtopic.arrays import Bools, Floats, Ints
-
-METHODS = ("default", "paper", "keywords")
+from corrtopic.progress import OnProgress, Progress, silent
 
 WEIGHTS = {"words": 6.1, "focus": 4.9, "neighbours": 3.9, "topics": 4.8, "length": 0.9}
 """As printed by benchmarks/matching.py."""
@@ -40,79 +40,53 @@ def blend(pairs: Pairs) -> Floats:
     return np.asarray(np.sum([WEIGHTS[name] * signals[name] for name in WEIGHTS], 0, np.float64))
 
 
-class Scored:
-    """The default's verdict on a block of pairs. Matrices are comments × sentences."""
-
-    def __init__(self, pairs: Pairs, quotable: Quotable) -> None:
-        self.pairs = pairs
-        self.blend = blend(pairs)
-        self.quotes = quote_matrix(pairs, quotable)
-        self.scores = self.blend + QUOTE_BONUS * self.quotes
-
-    def plausible(self) -> Bools:
-        """A quote, or a high score that rests on more than a chance word in common."""
-        pairs = self.pairs
-        rarest = _rarest(pairs.article.result)
-        least_cosine = np.where(pairs.shared_words() > 1, PLAUSIBLE_COSINE, COSINE_FOR_ONE_WORD)
-        is_supported = (pairs.shared_rarity() >= PLAUSIBLE_RARITY * rarest) & (
-            pairs.cosine >= least_cosine
-        )
-        return np.asarray(self.quotes | (is_supported & (self.blend >= PLAUSIBLE_SCORE)))
+def default_scores(pairs: Pairs) -> Floats:
+    return blend(pairs) + QUOTE_BONUS * quoting(pairs)
 
 
-@remembered
-def _rarest(result: ThreadResult) -> float:
-    return float(keywords(result).idf.max(initial=0))
+METHODS: dict[str, Callable[[Pairs], Floats]] = {
+    "default": default_scores,
+    "paper": Pairs.paper_scores,
+    "keywords": Pairs.keyword_scores,
+}
 
 
-def quotable_sentences(article: Article) -> Quotable:
-    return Quotable(article.result.corpus.sentences["text"].array[article.rows].tolist())
+def _is_quote(scores: Floats) -> Bools:
+    return scores > QUOTE_BONUS / 2
 
 
-def quote_matrix(pairs: Pairs, quotable: Quotable) -> Bools:
-    """Whether each comment quotes each sentence."""
-    quotes = np.zeros(pairs.cosine.shape, dtype=bool)
-    texts = pairs.article.result.corpus.comments["text"].array[pairs.comments].tolist()
-    for comment, text in enumerate(texts):
-        for quote in quotable.quotes_in(text):
-            quotes[comment, quote.sentence] = True
-    return quotes
+def plausible(pairs: Pairs, scores: Floats) -> Bools:
+    """A quote, or a high default score that rests on more than a chance word in common."""
+    rarest = keywords(pairs.articles.result).idf.max(initial=0)
+    least_cosine = np.where(pairs.shared_words() > 1, PLAUSIBLE_COSINE, COSINE_FOR_ONE_WORD)
+    has_words = (pairs.shared_rarity() >= PLAUSIBLE_RARITY * rarest) & (
+        pairs.cosine >= least_cosine
+    )
+    return np.asarray(_is_quote(scores) | (has_words & (scores >= PLAUSIBLE_SCORE)))
 
 
-def scored_blocks(result: ThreadResult, thread: int, comments: Ints) -> Iterator[Scored]:
-    """Some of a thread's comments, scored against each of its sentences."""
-    if len(comments) and len(result.corpus.thread_sentences[thread]):
-        article = Article(result, thread)
-        quotable = quotable_sentences(article)
-        yield from (Scored(pairs, quotable) for pairs in article.blocks(comments))
-
-
-def method_scores(
-    result: ThreadResult, thread: int, comments: Ints, method: str
-) -> Iterator[Floats]:
-    """Comments × sentences by one of `METHODS`, a block of comments at a time."""
-    if method == "default":
-        return (block.scores for block in scored_blocks(result, thread, comments))
-    score = {"paper": Pairs.paper_scores, "keywords": Pairs.keyword_scores}[method]
-    return map(score, Article(result, thread).blocks(comments))
-
-
-def _pair_table(result: ThreadResult, everything: bool) -> pd.DataFrame:
+def _pair_table(
+    result: ThreadResult, everything: bool, progress: OnProgress = silent
+) -> pd.DataFrame:
     corpus = result.corpus
-    columns = {name: [np.zeros(0, dtype)] for name, dtype in _MATCH_TYPES.items()}
-    for thread in range(len(corpus.articles)):
-        rows = corpus.thread_comments[thread] if everything else distinct_comments(result, thread)
-        for block in scored_blocks(result, thread, rows):
-            is_kept = np.ones_like(block.quotes) if everything else block.plausible()
-            if not is_kept.any():
-                continue
-            kept = comments, sentences = np.nonzero(is_kept)
-            columns["sentence"].append(block.pairs.article.rows[sentences].astype(np.int32))
-            columns["comment"].append(block.pairs.comments[comments].astype(np.int32))
-            columns["score"].append(block.scores[kept])
-            columns["paper_score"].append(block.pairs.paper_scores()[kept])
-            columns["quotes"].append(block.quotes[kept])
-    table = pd.DataFrame({name: np.concatenate(parts) for name, parts in columns.items()})
+    comments = corpus.thread_comments if everything else distinct_comments(result)
+    parts = [pd.DataFrame(columns=list(_MATCH_TYPES)).astype(_MATCH_TYPES)]
+    done = 0
+    for pairs in pairs_of(result, np.arange(len(corpus.articles)), comments):
+        progress(Progress("Matching comments to sentences", done, len(corpus.comments)))
+        done += len(pairs.comments)
+        scores = default_scores(pairs)
+        kept = slice(None) if everything else plausible(pairs, scores)
+        columns = (
+            pairs.sentence_rows,
+            pairs.comment_rows,
+            scores,
+            pairs.paper_scores(),
+            _is_quote(scores),
+        )
+        part = {name: column[kept] for name, column in zip(_MATCH_TYPES, columns, strict=True)}
+        parts.append(pd.DataFrame(part).astype(_MATCH_TYPES))
+    table = pd.concat(parts, ignore_index=True)
     order = np.lexsort(
         (tie_breaks(table["comment"].to_numpy()), -table["score"], table["sentence"])
     )
@@ -128,6 +102,11 @@ def tie_breaks(comments: Ints) -> Ints:
 def matches(result: ThreadResult) -> pd.DataFrame:
     """The plausible pairs, by sentence and then best first. `sentence` and `comment` are rows."""
     return _pair_table(result, everything=False)
+
+
+def store_matches(result: ThreadResult, progress: OnProgress) -> None:
+    """Work out `matches` now, reporting on the way."""
+    result.tables[matches.__name__] = _pair_table(result, False, progress)
 
 
 @remembered

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corrtopic.analysis.matching import blend, leading_sentences, matches_in, tie_breaks
-from corrtopic.analysis.matching_quotes import quoted_span
-from corrtopic.analysis.matching_signals import Article, Pairs, distinct_comments, first_in_thread
+from corrtopic.analysis.matching import METHODS, blend, leading_sentences, matches_in, tie_breaks
+from corrtopic.analysis.matching_quotes import Wording, quoted_span
+from corrtopic.analysis.matching_articles import distinct_comments, first_in_thread
+from corrtopic.analysis.matching_signals import pairs_of
 from corrtopic.analysis.result import ThreadResult, remembered
 from corrtopic.analysis.search import search
 from corrtopic.analysis.topics import as_shares, largest, thread_counts
@@ -16,6 +17,8 @@ from corrtopic.corpus.words import word_spans
 
 MOST_COLOURED_TOPICS = 6
 LEAST_COLOURED_SHARE = 0.03
+COMMON_TO_ANSWERS = 0.25
+"""A sentence's word is marked if this share of the comments beside it use the word."""
 
 
 class Word(NamedTuple):
@@ -54,13 +57,14 @@ def ranked_comments(
 
 
 def _ranking(result: ThreadResult, thread: int, sentence: int, method: str) -> Ints:
-    rows = distinct_comments(result, thread)
-    article = Article(result, thread)
-    score = {"default": blend, "paper": Pairs.paper_scores, "keywords": Pairs.keyword_scores}
+    comments = distinct_comments(result)
+    # Quotes are all among the plausible answers, so the default need not look for them again.
+    score = blend if method == "default" else METHODS[method]
     columns = [
-        score[method](pairs)[:, sentence - article.rows[0]] for pairs in article.blocks(rows)
+        score(pairs)[pairs.sentence_rows == sentence]
+        for pairs in pairs_of(result, np.array([thread]), comments)
     ]
-    scores = np.concatenate([np.zeros(0), *columns])
+    rows, scores = comments[thread], np.concatenate([np.zeros(0), *columns])
     order = np.lexsort((tie_breaks(rows), -scores))
     return np.asarray(rows[order[scores[order] > 0] if method == "keywords" else order])
 
@@ -115,9 +119,11 @@ class Explainer:
         self._topics = topics
 
     def in_sentences(self, sentences: Ints, explained: Ints, comments: Ints) -> list[list[Word]]:
-        """Words of each sentence. In the `explained` ones, what they share with the comments."""
+        """Words of each sentence. In the `explained` ones, those that many comments use."""
         corpus = self._result.corpus
-        terms = self._terms(corpus.comment_tokens.take(comments).words)
+        counts = corpus.comment_tokens.take(comments).counts(len(corpus.vocabulary))
+        words, users = np.unique(counts.indices, return_counts=True)
+        terms = self._terms(words[users >= COMMON_TO_ANSWERS * len(comments)])
         is_explained = np.isin(sentences, explained)
         spans = [
             word_spans(text, corpus.preparation) if length and (wanted or self._topics) else []
@@ -143,8 +149,9 @@ class Explainer:
         shares = self._result.model.posterior_.comment_shares[comment]
         topics = self._topic_of({term for _, _, term in spans}, shares)
         words = _picked(spans, self._terms(corpus.sentence_tokens.take(sentences).words), topics)
+        wording = Wording(text)
         for sentence in corpus.sentences["text"].array[sentences]:
-            if quote := quoted_span(sentence, text):
+            if quote := quoted_span(Wording(sentence), wording):
                 words = [word for word in words if word.end <= quote[0] or word.start >= quote[1]]
                 words.append(Word(*quote, True, 0))
         return sorted(words)

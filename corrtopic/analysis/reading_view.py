@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from corrtopic.analysis.matching import matches_in, sentence_responses
-from corrtopic.analysis.matching_signals import distinct_comments, first_in_thread
+from corrtopic.analysis.matching_articles import distinct_comments, first_in_thread
 from corrtopic.analysis.reading import main_topics, ranked_comments, threads_by_response
 from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.topics import n_topics
@@ -73,7 +73,7 @@ def open_view(result: ThreadResult, request: Request) -> View:
     if sentence is not None:
         listed = ranked_comments(result, sentence, request.method, request.weak)
     if sentence is None or (comment is not None and comment not in listed["comment"].to_numpy()):
-        sentence, rows = None, distinct_comments(result, thread)
+        sentence, rows = None, distinct_comments(result)[thread]
         listed = pd.DataFrame({"comment": rows, "plausible": True, "quotes": False})
 
     position = (request.page - 1) * PAGE_SIZE

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from corrtopic.analysis.matching_signals import distinct_comments
+from corrtopic.analysis.matching_articles import distinct_comments
 from corrtopic.analysis.reading import Explainer, copies_in_thread, main_topics
 from corrtopic.analysis.reading_view import PAGE_SIZE, View
 from corrtopic.analysis.result import ThreadResult
@@ -251,7 +251,7 @@ class Columns:
             f"{first:,}–{last:,} of {total:,}" if total > PAGE_SIZE else "",
             link("More", self._here(part=view.page + 1, comment=None)) if last < total else "",
         ]
-        hides_some = total < len(distinct_comments(self._result, view.thread))
+        hides_some = total < len(distinct_comments(self._result)[view.thread])
         if view.sentence is not None and view.request.method == "default":
             if view.request.weak:
                 parts.append(link("Hide the rest", self._here(weak=None, part=None, comment=None)))
