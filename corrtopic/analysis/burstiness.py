@@ -1,6 +1,6 @@
 """Whether an article's words come back in its comments more than by chance (Figure 2)."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,10 +16,6 @@ DRAWS = 10
 SIGNIFICANCE = 0.01
 FEWEST_THREADS = 6
 """With fewer, even a unanimous test cannot reach `SIGNIFICANCE`."""
-BURSTIEST_WORDS = 100
-WORDS_A_THREAD = 2
-TWINS = 30
-TWIN_LENGTHS = (12, 40)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +59,10 @@ class Echoes:
         return (self.thread_counts * self.article_words).astype(np.int64)
 
     def synthetic(self, random: np.random.Generator) -> Ints:
-        """Draws × pairs: the counts in comments of the same lengths, drawn from the unigram."""
+        """Draws × pairs: the counts in comments of the same lengths, drawn from the unigram.
+
+        A thread's counts are one multinomial draw, so the comments need not be written out.
+        """
         pairs = self.article_words
         counts = np.zeros((DRAWS, pairs.nnz), dtype=np.int32)
         for thread in np.flatnonzero(self.lengths):
@@ -88,10 +87,40 @@ class Echoes:
         return np.asarray(weights * excess.round(6))[takes_part]
 
 
-def p_value(votes: Floats) -> float:
-    """One-sided, from the sum of the threads' votes over the root of their summed squares."""
-    spread = np.linalg.norm(votes)
-    return float(special.ndtr(-votes.sum() / spread)) if spread else 1.0
+@dataclass(frozen=True)
+class BurstinessTest:
+    """The null: a comment's words owe nothing to which article it is under."""
+
+    pairs: int
+    threads: int
+    """Those with words in both article and comments. Each has one vote."""
+    echoing_threads: int
+    p_value: float
+    """One-sided, from the sum of the votes over the root of their summed squares."""
+
+    @classmethod
+    def of(cls, echoes: Echoes) -> "BurstinessTest":
+        votes = echoes.votes()
+        spread = np.linalg.norm(votes)
+        p_value = float(special.ndtr(-votes.sum() / spread)) if spread else 1.0
+        return cls(echoes.article_words.nnz, len(votes), int((votes > 0).sum()), p_value)
+
+    @property
+    def can_tell(self) -> bool:
+        return self.threads >= FEWEST_THREADS
+
+    @property
+    def is_bursty(self) -> bool:
+        return self.p_value < SIGNIFICANCE
+
+
+@stored
+def burstiness_votes(result: ThreadResult) -> pd.DataFrame:
+    return pd.DataFrame([asdict(BurstinessTest.of(Echoes(result.corpus)))])
+
+
+def burstiness_test(result: ThreadResult) -> BurstinessTest:
+    return BurstinessTest(**burstiness_votes(result).to_dict("records")[0])
 
 
 @stored
@@ -112,3 +141,9 @@ def burstiness_table(result: ThreadResult) -> pd.DataFrame:
             "synthetic_sd": synthetic.std(axis=0, ddof=1),
         }
     )
+
+
+def at_least(table: pd.DataFrame, n: int) -> tuple[float, float]:
+    """The genuine and the synthetic probability of n occurrences or more."""
+    genuine, synthetic = table.loc[table["n"] >= n, ["genuine", "synthetic_mean"]].sum()
+    return genuine, synthetic

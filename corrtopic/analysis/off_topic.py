@@ -23,16 +23,10 @@ WEIGHTS: Weights = {
         "best_sentence": -2.08,
         "thread_fit": -0.27,
         "thread_level": 4.89,
-        "company": -14.86,
+        "company": -12.35,
     },
-    "unrelated": {"bias": -2.48, "thread_fit": -1.41, "thread_level": 3.2},
-    "spam": {
-        "bias": -5.18,
-        "company": -24.77,
-        "bare_link": 6.63,
-        "closeness": -9.55,
-        "length": 1.88,
-    },
+    "unrelated": {"bias": -2.6, "thread_fit": -1.46, "thread_level": 3.44},
+    "spam": {"bias": -2.49, "company": -27.57, "stray_link": 3.03, "shortfall": 2.63},
 }
 """A logistic regression for each way of being off-topic, from benchmarks/off_topic.py."""
 
@@ -66,14 +60,13 @@ def comment_facts(corpus: Threads, words: Keywords) -> pd.DataFrame:
     places = pd.DataFrame({"text": first, "thread": corpus.thread_of_comment}).drop_duplicates()
     copies, threads = np.bincount(first)[first], np.bincount(places["text"])[first]
     is_campaign = (threads > 1) | (copies >= CAMPAIGN_IN_ONE_THREAD)
-    has_link = signals["bare_link"] > 0
+    substance = signals["words"] + WORDS_FOR_A_LINK * signals["has_link"]
     return signals.assign(
         copies=copies,
         threads=threads,
         is_campaign=is_campaign,
-        has_link=has_link,
         is_reply=parent_rows(corpus) >= 0,
-        too_short=(signals["words"] + WORDS_FOR_A_LINK * has_link < FEWEST_WORDS) & ~is_campaign,
+        too_short=(substance < FEWEST_WORDS) & ~is_campaign,
     )
 
 

@@ -56,10 +56,20 @@ def evidence(result: ThreadResult, source: str) -> Evidence:
     return Evidence(source, labelled_curves(result) if source == "labels" else _planted(result))
 
 
-def best_evidence(result: ThreadResult) -> Evidence:
+def best_source(result: ThreadResult) -> str:
     """Labels, or else marks, if there are enough of them; otherwise the planted test."""
-    found = (evidence(result, source) for source in ("labels", "marks"))
-    return next((one for one in found if one.supports_a_claim), None) or evidence(result, "planted")
+    enough = (name for name in ("labels", "marks") if evidence(result, name).supports_a_claim)
+    return next(enough, "planted")
+
+
+def best_evidence(result: ThreadResult) -> Evidence:
+    return evidence(result, best_source(result))
+
+
+def curve_table(found: Evidence) -> pd.DataFrame:
+    """The drawn points of every method's curve."""
+    points = {(found.source, name): curve.points() for name, curve in found.curves.items()}
+    return pd.concat(points, names=["truth", "method", None]).reset_index(["truth", "method"])
 
 
 @stored

@@ -42,8 +42,8 @@ def review_table(result: ThreadResult, rows: Ints) -> pd.DataFrame:
     """Some comments, with their thread's title, their score and their reason."""
     corpus = result.corpus
     facts = off_topic_scores(result).iloc[rows]
-    stray_words = corpus.vocabulary["word"].array.take(facts["stray_word"].array, allow_fill=True)
-    facts = facts.assign(stray=stray_words.fillna(""))
+    stray_words = corpus.vocabulary["word"].reindex(facts["stray_word"], fill_value="")
+    facts = facts.assign(stray=stray_words.array)
     return pd.DataFrame(
         {
             "comment_id": corpus.comments["comment_id"].array[rows],

@@ -21,9 +21,10 @@ DISCUSSION_SHARE, DISCUSSION_HALF = 0.1, 100
 PARENT_SHARE, PARENT_HALF = 0.1, 20
 UNSEEN_WORDS = 10_000
 """The vocabulary assumed of text elsewhere, which matters when the corpus has little of it."""
-LEAST_USUAL_CLOSENESS = 0.15
-"""Where articles are only titles, to share nothing with one is no sign of bad company."""
-STRAY_SHORTFALL = -0.4
+USUAL_CLOSENESS = 0.3
+"""The unit of company. It is fixed, so that where few readers echo an article few are suspect."""
+STRAY_SHORTFALL = -0.3
+LINK_FADING = 10
 
 LINK = r"(?i)https?://|\bwww\.|\w\.(?:com|net|org|info|biz|ly)\b"
 
@@ -32,16 +33,17 @@ def comment_signals(corpus: Threads, keywords: Keywords) -> pd.DataFrame:
     """A row for each comment.
 
     words           its distinct words
-    length          the logarithm of that
     shared_words    those that the article, or the comment it replies to, has too
     cosine          TF-IDF cosine with the article
     closeness       root of the cosine with the article or the parent, whichever is greater
     best_sentence   log BM25 against the best of the sentences, the title and the parent
     thread_fit      how much likelier its words are in this thread than elsewhere
     thread_level    the closeness of the thread's other comments
-    company         the closeness of other comments that use its words, against what is usual
+    shortfall       how far its own closeness is below that
+    company         the closeness of other comments that use its words, against their threads'
     stray_word      the word with the worst company, or -1 if none has bad company
-    bare_link       whether it has a link, fading with the number of words around it
+    has_link        whether it has a web address
+    stray_link      the same, fading as the comment's closeness grows
     """
     counts = keywords.counts(corpus.comment_tokens)
     used = with_values(counts, np.ones_like(counts.data))
@@ -54,16 +56,16 @@ def comment_signals(corpus: Threads, keywords: Keywords) -> pd.DataFrame:
         for threads in _batches(corpus)
     ).sort_index()
     closeness = signals["closeness"].to_numpy()
-    usual = float(weights @ closeness / max(weights.sum(), 1))
-    level = _thread_level(corpus.thread_of_comment, closeness, weights, usual)
+    level = _thread_level(corpus.thread_of_comment, closeness, weights)
     words = np.diff(counts.indptr)
     has_link = corpus.comments["text"].str.contains(LINK).to_numpy(dtype=bool)
     return signals.reset_index(drop=True).assign(
         words=words,
-        length=np.log1p(words),
+        shortfall=level - closeness,
         thread_level=level,
-        bare_link=has_link / np.sqrt(1 + words),
-        **_company(used, (closeness - level) / max(usual, LEAST_USUAL_CLOSENESS), weights),
+        has_link=has_link,
+        stray_link=has_link * np.exp(-LINK_FADING * closeness**2),
+        **_company(used, (closeness - level) / USUAL_CLOSENESS, weights),
     )
 
 
@@ -197,9 +199,10 @@ def _excess(count: Floats, length: Floats, chance: Floats, half: int) -> Floats:
     return np.asarray((count / chance - length) / (length + half))
 
 
-def _thread_level(threads: Ints, closeness: Floats, weights: Floats, usual: float) -> Floats:
+def _thread_level(threads: Ints, closeness: Floats, weights: Floats) -> Floats:
     """The mean closeness of the thread's other comments, and of two usual ones."""
     own = weights * closeness
+    usual = own.sum() / max(weights.sum(), 1)
     others = np.bincount(threads, own)[threads] - own
     return np.asarray((others + 2 * usual) / (np.bincount(threads, weights)[threads] - weights + 2))
 

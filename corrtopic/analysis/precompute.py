@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from corrtopic.analysis.burstiness import burstiness_table, burstiness_votes
+from corrtopic.analysis.burstiness_examples import burstiest_words, synthetic_twins
 from corrtopic.analysis.chatter import topic_signs
 from corrtopic.analysis.clusters import cluster_summaries
 from corrtopic.analysis.clusters_map import cluster_discs
 from corrtopic.analysis.drift import topic_drifts
 from corrtopic.analysis.novelty import thread_fits
+from corrtopic.analysis.off_topic_evidence import best_evidence, marking_sample
 from corrtopic.analysis.raised import raised_words
 from corrtopic.analysis.result import Result
 from corrtopic.analysis.topics import topic_map, topic_summaries
@@ -23,6 +26,12 @@ THREAD_STEPS: list[Step] = [
     ("Describing the topics", thread_fits),
     ("Finding what readers raised", topic_drifts),
     ("Finding what readers raised", raised_words),
+    ("Looking for spam", best_evidence),
+    ("Looking for spam", marking_sample),
+    ("Testing for burstiness", burstiness_table),
+    ("Testing for burstiness", burstiness_votes),
+    ("Testing for burstiness", burstiest_words),
+    ("Testing for burstiness", synthetic_twins),
 ]
 HEADLINE_STEPS: list[Step] = [
     ("Describing the clusters", cluster_summaries),
