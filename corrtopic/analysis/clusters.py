@@ -11,20 +11,24 @@ from corrtopic.analysis.topics import LISTED_WORDS, NAME_EDIT, NAMING_WORDS, lar
 from corrtopic.arrays import Floats, Ints
 from corrtopic.corpus import Documents
 from corrtopic.models.biterm_clusters import cluster_sums
-from corrtopic.models.biterm_terms import headline_frequency, keyword_vectors, word_rarity
+from corrtopic.models.biterm_terms import keyword_vectors, word_rarity
 
-LEAST_FIT = 0.15
+LEAST_FIT = 0.27
 """A headline that fits its cluster less well than this is in no story."""
-LEAST_STORY_FIT = 0.25
-"""A cluster whose middle member fits less well than this is a broad theme."""
+LEAST_STORY_FIT = 0.3
+LEAST_STORY_CORE = 0.25
+"""A story's middle member fits this well, and this share of its members use its main words."""
 STORY, THEME = "story", "theme"
 
 
 class Wording(NamedTuple):
-    rarity: Floats
-    """Of each of the corpus's words."""
-    sums: sparse.csr_array
-    """Clusters × words: the sum of the members' keyword vectors."""
+    """How many headlines use each of the corpus's words."""
+
+    overall: Ints
+    by_cluster: sparse.csr_array
+    """Clusters × words."""
+    sizes: Ints
+    """Headlines in each cluster."""
 
 
 def n_clusters(result: HeadlineResult) -> int:
@@ -33,35 +37,39 @@ def n_clusters(result: HeadlineResult) -> int:
 
 @remembered
 def wording(result: HeadlineResult) -> Wording:
-    tokens = result.corpus.tokens
-    rarity = word_rarity(headline_frequency(tokens, len(result.corpus.vocabulary)), len(tokens))
-    vectors = keyword_vectors(tokens, rarity)
-    return Wording(rarity, cluster_sums(vectors, result.model.labels_, n_clusters(result)))
+    uses, labels = result.corpus.tokens.counts(len(result.corpus.vocabulary)), result.model.labels_
+    uses.data[:] = 1
+    by_cluster = cluster_sums(uses, labels, n_clusters(result))
+    by_cluster.sort_indices()
+    sizes = np.bincount(labels[labels >= 0], minlength=n_clusters(result))
+    return Wording(np.bincount(uses.indices, minlength=uses.shape[1]), by_cluster, sizes)
 
 
 def fits(
-    vectors: sparse.csr_array, labels: Ints, sums: sparse.csr_array, *, are_members: bool
+    result: HeadlineResult, documents: Documents, labels: Ints, *, are_members: bool
 ) -> Floats:
-    """Each vector's cosine with its cluster's sum. A member is first taken out of that sum."""
-    entries = vectors.tocoo()
-    known = (labels[entries.row] >= 0) & (entries.col < sums.shape[1])
-    rows, words = entries.row[known], entries.col[known]
-    sums.sort_indices()
-    in_cluster = sums[labels[rows], words] if len(rows) else 0
-    products = np.bincount(rows, entries.data[known] * in_cluster, minlength=len(labels))
-    squares = sums.astype(np.float64).power(2).sum(axis=1)[labels]
-    if are_members:
-        products, squares = products - 1, squares - 2 * products + 1
-    # The sum of one or more unit vectors with no negative entry has a length of at least 1.
-    return np.asarray(np.clip(products / np.sqrt(np.maximum(squares, 1)), 0, 1))
+    """How closely each headline's words are tied to its cluster, from 0 to 1.
+
+    A word's tie is 1 if all the cluster's headlines use it and no others do. The fit is the root of
+    the mean tie, with rare words counting most. A member is first taken out of the counts. Words
+    numbered past the vocabulary are new: they are tied to nothing.
+    """
+    overall, by_cluster, sizes = wording(result)
+    n_new = max(0, int(documents.words.max(initial=0)) + 1 - len(overall))
+    rarity = word_rarity(np.pad(overall, (0, n_new)), len(result.corpus.tokens))
+    entries = keyword_vectors(documents, rarity).tocoo()
+    known = (labels[entries.row] >= 0) & (entries.col < len(overall))
+    rows, words, own = entries.row[known], entries.col[known], int(are_members)
+    shared = by_cluster[labels[rows], words] - own if len(rows) else 0
+    ties = shared / np.sqrt(np.maximum((overall[words] - own) * (sizes[labels[rows]] - own), 1))
+    return np.sqrt(np.bincount(rows, entries.data[known] ** 2 * ties, minlength=len(labels)))
 
 
 @stored
 def headline_fits(result: HeadlineResult) -> pd.DataFrame:
-    """Each headline's `cluster` (0 if it has none) and `fit`, from 0 to 1."""
-    rarity, sums = wording(result)
+    """Each headline's `cluster` (0 if it has none) and `fit`."""
     labels = result.model.labels_
-    fit = fits(keyword_vectors(result.corpus.tokens, rarity), labels, sums, are_members=True)
+    fit = fits(result, result.corpus.tokens, labels, are_members=True)
     return pd.DataFrame({"cluster": labels + 1, "fit": fit.round(4)})
 
 
@@ -100,12 +108,13 @@ def cluster_summaries(result: HeadlineResult) -> pd.DataFrame:
     for cluster in np.flatnonzero(members(result).lengths[1:]) + 1:
         rows, words = members(result)[cluster], list(cluster_words(result, cluster).index)
         tightness = float(np.median(fit[rows]))
+        is_story = tightness >= LEAST_STORY_FIT and _core(result, cluster) >= LEAST_STORY_CORE
         summaries.append(
             {
                 "topic": cluster,
                 "name": ", ".join(words[:NAMING_WORDS]),
                 "words": ", ".join(words),
-                "kind": STORY if tightness >= LEAST_STORY_FIT else THEME,
+                "kind": STORY if is_story else THEME,
                 "headlines": len(rows),
                 "in_no_story": np.count_nonzero(fit[rows] < LEAST_FIT),
                 "tightness": tightness,
@@ -114,6 +123,13 @@ def cluster_summaries(result: HeadlineResult) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(summaries)
+
+
+def _core(result: HeadlineResult, cluster: int) -> float:
+    """The mean share of a cluster's other members that use each of its commonest words."""
+    _, by_cluster, sizes = wording(result)
+    uses = by_cluster.data[by_cluster.indptr[cluster - 1] : by_cluster.indptr[cluster]]
+    return float((uses[largest(uses, NAMING_WORDS)].mean() - 1) / max(sizes[cluster - 1] - 1, 1))
 
 
 def cluster_table(result: HeadlineResult) -> pd.DataFrame:

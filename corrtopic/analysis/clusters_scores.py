@@ -9,6 +9,8 @@ from corrtopic.analysis.clusters_baselines import keyword_clusters, paper_cluste
 from corrtopic.analysis.result import HeadlineResult, remembered
 from corrtopic.arrays import Floats, Ints
 
+METRICS = ("purity", "nmi", "entropy")
+
 Scores = dict[str, float]
 
 
@@ -19,7 +21,7 @@ def label_numbers(labels: pd.Series) -> tuple[Ints, pd.Index]:
 
 
 def contingency(clusters: Ints, labels: Ints) -> sparse.csr_array:
-    """Labelled headlines as clusters × labels. Row 0 is the unassigned, which count as a cluster."""
+    """Labelled headlines as clusters × labels. The unassigned count as a cluster, in row 0."""
     known = labels >= 0
     ones = np.ones(np.count_nonzero(known))
     return sparse.csr_array((ones, (clusters[known] + 1, labels[known])))
@@ -80,3 +82,12 @@ def label_counts(result: HeadlineResult) -> pd.DataFrame:
     )
     table = table[table["cluster"] > 0]
     return table.sort_values(["cluster", "headlines"], ascending=[True, False], ignore_index=True)
+
+
+def leading_cells(cells: pd.DataFrame, most: int = 25) -> tuple[list[int], list[str]]:
+    """The largest clusters, and labels ordered so that each cluster's own lies on the diagonal."""
+    clusters = cells["cluster"].drop_duplicates().head(most)
+    cells = cells[cells["cluster"].isin(clusters)]
+    commonest = cells.drop_duplicates("cluster")["label"]
+    others = cells.sort_values("headlines", ascending=False, kind="stable")["label"]
+    return clusters.tolist(), pd.concat([commonest, others]).drop_duplicates().head(most).tolist()

@@ -71,13 +71,11 @@ def run_round(biterms: Biterms, chain: Chain, state: ChainState, sweeps: range) 
     """Run some sweeps. Each has its own seed, so how they are cut into rounds changes nothing."""
     assignments, sums = state.assignments.copy(), state.word_topic_sums
     counts = _counts_of(biterms, chain, assignments)
-    width = len(counts.factors)
-    running = aligned_zeros(width, np.float32)
-    all_but_one = (np.arange(2 * width) != width).astype(np.float32)
+    scratch = _scratch(len(counts.factors))
     samples = None
     for sweep in sweeps:
         bits = random_bits((*chain.seed, sweep + 1), 1, len(assignments))[0]
-        _sweep(biterms, assignments, np.float32(chain.beta), counts, bits, all_but_one, running)
+        _sweep(biterms, assignments, np.float32(chain.beta), counts, bits, *scratch)
         if sweep in chain.sampled_sweeps:
             samples = counts.word_topic + (0 if samples is None else samples)
     if samples is not None:
@@ -101,6 +99,11 @@ def describe(biterms: Biterms, chain: Chain, state: ChainState) -> tuple[float, 
     top = np.argsort(-largest, axis=1, kind="stable")[:, :DESCRIBED_WORDS]
     top_words = np.where(np.take_along_axis(largest, top, axis=1) > 0, top, -1)
     return float(log_joint / (2 * sizes.sum())), top_words
+
+
+def _scratch(width: int) -> tuple[Floats, Floats]:
+    """Ones with a 0 in the middle, which slide to mask any topic; and room for running sums."""
+    return (np.arange(2 * width) != width).astype(np.float32), aligned_zeros(width, np.float32)
 
 
 def _counts_of(biterms: Biterms, chain: Chain, assignments: Ints) -> Counts:
