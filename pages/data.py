@@ -24,7 +24,7 @@ else:
     if result is None:
         st.stop()
     corpus, choices = result.corpus, draft().begin_from(run_id(result))
-    layout.section(f"The open run: {result.name}", receipt.finding(corpus))
+    layout.section(f"The open run: {result.name}", receipt.finding(corpus), anchor="run")
     views.other_run_link(result)
 
 views.show_views(corpus, choices)

@@ -47,7 +47,7 @@ def revise(
     if isinstance(corpus, Headlines):
         return index_headlines(corpus.headlines, preparation, corpus.receipt, progress)
     articles = corpus.articles
-    pasted = articles["article_id"].map(dict(article_texts or {})).fillna("").astype("str")
+    pasted = articles["article_id"].map(dict(article_texts or {})).astype("str").fillna("")
     return index_threads(
         articles.assign(text=articles["text"].mask(corpus.lacks_text, pasted)),
         corpus.comments[list(COMMENT_COLUMNS)],

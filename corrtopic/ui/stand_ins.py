@@ -18,5 +18,6 @@ def titles_notice(corpus: Threads, thread: int | None = None) -> None:
         )
         sentence = f"There is no text for {which}, so titles stand in and results are rougher."
     article_id = None if thread is None else corpus.articles["article_id"].iloc[thread]
-    link = markup.link("Add the text", location.href("data", view="text", thread=article_id))
+    href = location.href("data", view="text", thread=article_id) + "#run"
+    link = markup.link("Add the text", href)
     layout.html('<p class="ct-notice" role="status">{} {}</p>', sentence, link)

@@ -46,7 +46,7 @@ def show_article_text(corpus: Threads, choices: Choices) -> None:
             **location.bound("thread", next(iter(labels)), labels),
         )
         with st.form(f"paste_{hash(article_id)}", border=False):
-            text = st.text_area("The article's text", height=200)
+            text = st.text_area("The article's text", height=140)
             if st.form_submit_button("Use this text") and text.strip():
                 if len(text) > limits.MAX_DOCUMENT_CHARACTERS:
                     raise limits.too_long("What was pasted", 1)

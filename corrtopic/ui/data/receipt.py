@@ -4,11 +4,12 @@ import re
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from corrtopic.analysis import contents
 from corrtopic.corpus import Corpus, Threads
 from corrtopic.corpus.languages import LANGUAGES
-from corrtopic.figures.markup import Text, counted
+from corrtopic.figures.markup import Text, counted, joined
 from corrtopic.figures.theme import shorten
 from corrtopic.ui import layout
 
@@ -33,7 +34,7 @@ def finding(corpus: Corpus) -> str:
     names = " and ".join(LANGUAGES[code].name for code in corpus.preparation.languages)
     language = "" if corpus.preparation.pretokenized else f" in {names}"
     dates = contents.date_range(corpus)
-    months = list(dict.fromkeys(f"{date:%B %Y}" for date in dates or ()))
+    months = list(dict.fromkeys(f"{date:%b %Y}" for date in dates or ()))
     period = f", from {' to '.join(months)}" if months else ""
     skipped = len(corpus.receipt.skipped)
     loss = counted(skipped, "row was", "rows were") if skipped else "No rows were"
@@ -53,8 +54,9 @@ def show_receipt(corpus: Corpus) -> None:
         _table(receipt.files, "files")
     if len(receipt.skipped):
         layout.section("What was skipped, and why")
-        for what, reason, count in contents.skipped_by_reason(corpus).itertuples(index=False):
-            layout.html('<p class="ct-plain"><b>{}</b>: {}</p>', counted(count, what), reason)
+        reasons = contents.skipped_by_reason(corpus).itertuples(index=False)
+        line = Markup("<b>{}</b>: {}<br>")
+        layout.show(joined(line.format(counted(n, what), reason) for what, reason, n in reasons))
         with st.expander("Each skipped row"):
             layout.caption("Rows are listed by position and id, never by what they say.")
             _table(receipt.skipped.head(SKIPPED_ROWS), "skipped-rows", receipt.skipped)
