@@ -46,13 +46,13 @@ layout.how_it_works(r"""
 A **topic** is a set of words that tend to occur together. CCTM learns each topic twice: once for
 the whole corpus (β, the root of the tree) and once more inside every thread (φ, the leaves), where
 a word that has been used becomes likely to be used again:
-$\phi_{kw} \propto \beta_{kw} + n_{kw}$, with $n_{kw}$ the times the thread put word $w$ on topic $k$.
+$\phi_{kw} \propto \beta_{kw} + n_{kw}$, where the thread put word $w$ on topic $k$ $n_{kw}$ times.
 
 - **Leaves** are the threads that use the topic most, by share and by number of words.
 - A word is **the thread’s own** when it is not among the global topic’s top 50.
 - The **slider** ranks words by $p(w \mid k) / p(w)^d$. At $d = 0$ the most frequent lead; at
   $d = 1$, those found in this topic and hardly anywhere else.
 - The article’s and the comment’s **clouds** size a word by its count times its rarity.
-- The **map** squeezes the Hellinger distances between topics on to a plane, so it is approximate.
-  The lines use the exact distances.
+- The **map** keeps each topic near its two closest, by the Hellinger distance between their words.
+  Longer distances on it mean little.
 """)

@@ -34,7 +34,7 @@ class Attention:
     comment_weights: Floats
 
     def mean_shares(self, threads: Ints | Bools) -> pd.DataFrame:
-        """The threads' share of `articles` and of `comments` by topic; NaN with nothing to go on."""
+        """Each topic's share of these `articles` and `comments`; NaN with nothing to go on."""
         return pd.DataFrame(
             {
                 "articles": _mean(self.articles[threads], self.article_weights[threads]),

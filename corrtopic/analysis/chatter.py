@@ -6,37 +6,43 @@ The signs are statistical, so they work in any language.
 import numpy as np
 import pandas as pd
 
-from corrtopic.analysis.result import ThreadResult, stored
+from corrtopic.analysis.off_topic_signals import LINK
+from corrtopic.analysis.result import ThreadResult, remembered, stored
 from corrtopic.analysis.topics import (
     as_shares,
+    corpus_words,
     n_topics,
     thread_comment_counts,
     thread_counts,
-    topic_words,
 )
-from corrtopic.arrays import Floats, Ints
-from corrtopic.corpus import Threads
+from corrtopic.arrays import Bools, Floats, Ints
+from corrtopic.corpus import Documents, Threads
 from corrtopic.corpus.languages import LANGUAGES
 from corrtopic.corpus.stop_words import stop_words
 
 CHATTER_EDIT = "chatter"
-READERS_LEAN = 0.7
-"""From here on a topic belongs to the comments. 0.5 is an even split with the articles."""
-COHESIVE = 3.0
-"""A subject's top words meet in a comment at least this many times as often as by chance."""
+LEANS = (0.6, 0.8)
+COHESIONS = (1.25, 3.0)
+"""The further a topic leans to the comments, the more cohesion it needs to count as a subject."""
 MOSTLY_STOP_WORDS = 0.8
+ADVERTS = 0.3
+"""A readers' topic with this share of its words in comments with links is mostly spam."""
 VAGUE = 0.7
+LOOSE = 1.5
+COVERED = 0.4
+"""Below this coverage, articles hardly use a topic's words, so titles cannot be expected to."""
 
 
 def chatter_topics(result: ThreadResult) -> list[int]:
     """The readers' topics whose words do not belong together, as far as the user agrees.
 
     *Nursery* brings *fees* with it, but *thanks* and *agree* turn up beside anything.
-    The little words of a quoted foreign language count as chatter too.
+    Adverts, and the little words of a quoted foreign language, count as chatter too.
     """
     signs = topic_signs(result).set_index("topic")
-    is_loose = signs["cohesion"] < COHESIVE
-    detected = (signs["lean"] >= READERS_LEAN) & is_loose | signs["is_stop_words"]
+    is_loose = signs["cohesion"] < np.interp(signs["lean"], LEANS, COHESIONS)
+    is_readers = signs["lean"] >= LEANS[0]
+    detected = is_readers & (is_loose | (signs["linked"] >= ADVERTS)) | signs["is_stop_words"]
     chosen = result.edits_of(CHATTER_EDIT)
     return [int(topic) for topic, found in detected.items() if chosen.get(str(topic), found)]
 
@@ -47,37 +53,53 @@ def subject_topics(result: ThreadResult) -> Ints:
 
 
 def vague_topics(result: ThreadResult) -> Ints:
-    """The articles' own filler (*report, based, following*), which makes a poor finding."""
+    """Filler (*report, based, following*), which makes a poor finding.
+
+    Titles name subjects, so filler is what articles use and titles avoid.
+    """
     signs = topic_signs(result)
-    is_vague = (signs["clarity"] < VAGUE) & (signs["lean"] < READERS_LEAN)
-    return np.asarray(signs["topic"][is_vague])
+    clarity = signs["clarity"] * np.minimum(signs["cohesion"] / LOOSE, 1)
+    return np.asarray(signs["topic"][(clarity < VAGUE) & (signs["coverage"] >= COVERED)])
 
 
 @stored
 def topic_signs(result: ThreadResult) -> pd.DataFrame:
     """How each topic is used.
 
-    `lean` is its share of comments over that plus its share of articles. `cohesion` is how much
-    more often than by chance its top words meet in a comment. `clarity` is about 1 for an
-    ordinary subject.
+    - `lean`: its share of comments, over that plus its share of articles.
+    - `cohesion`: how many times more often than by chance its top words meet in a comment.
+    - `linked`: the share of its comment words that come with a link.
+    - `coverage`: the rate of its top words in articles, over their rate in comments.
+    - `clarity`: its presence in titles times its concentration. About 1 for an ordinary subject.
     """
-    posterior = result.model.posterior_
+    corpus, vocabulary, posterior = result.corpus, result.corpus.vocabulary, result.model.posterior_
     comments = as_shares(thread_comment_counts(result))
     articles = as_shares(posterior.article_topic_counts)
     both = comments.any(axis=1) & articles.any(axis=1)
     sides = np.column_stack([comments[both].sum(axis=0), articles[both].sum(axis=0)])
+    counts = posterior.comment_topic_counts
     topics = np.arange(1, n_topics(result) + 1)
-    top_words = [set(topic_words(result, topic).index) for topic in topics]
-    top_rows = [np.flatnonzero(result.corpus.vocabulary["word"].isin(top)) for top in top_words]
+    top_rows = [corpus_words(result, topic) for topic in topics]
+    in_titles = _relative_rate(corpus.title_tokens, vocabulary["count"].to_numpy(), top_rows)
+    in_comments = np.bincount(corpus.modelled_comment_tokens.words, minlength=len(vocabulary))
     return pd.DataFrame(
         {
             "topic": topics,
             "lean": as_shares(sides)[:, 0],
-            "cohesion": _cohesion(result.corpus, top_rows),
-            "clarity": _presence_in_titles(result.corpus, top_rows) * _concentration(result),
-            "is_stop_words": [_is_stop_words(words) for words in top_words],
+            "cohesion": _cohesion(corpus, top_rows),
+            "linked": counts[has_link(result)].sum(axis=0) / np.maximum(counts.sum(axis=0), 1),
+            "coverage": _relative_rate(corpus.article_tokens, in_comments, top_rows),
+            "clarity": in_titles * _concentration(result),
+            "is_stop_words": [
+                _is_stop_words(set(vocabulary["word"].iloc[rows])) for rows in top_rows
+            ],
         }
     )
+
+
+@remembered
+def has_link(result: ThreadResult) -> Bools:
+    return np.asarray(result.corpus.comments["text"].str.contains(LINK), dtype=bool)
 
 
 def _cohesion(corpus: Threads, top_words: list[Ints]) -> list[float]:
@@ -94,14 +116,11 @@ def _cohesion(corpus: Threads, top_words: list[Ints]) -> list[float]:
     return lifts
 
 
-def _presence_in_titles(corpus: Threads, top_words: list[Ints]) -> Floats:
-    """How often each topic's top words reach a title, against the average word. 1 without titles."""
-    vocabulary = corpus.vocabulary
-    in_titles = np.bincount(corpus.title_tokens.words, minlength=len(vocabulary))
-    expected = as_shares(vocabulary["count"].to_numpy()) * in_titles.sum()
-    return np.array(
-        [(in_titles[rows].sum() + 1) / (expected[rows].sum() + 1) for rows in top_words]
-    )
+def _relative_rate(text: Documents, other: Ints, top_words: list[Ints]) -> Floats:
+    """Uses of each topic's top words in a text, over the uses that other word counts predict."""
+    counts = np.bincount(text.words, minlength=len(other))
+    expected = as_shares(other) * counts.sum()
+    return np.array([(counts[rows].sum() + 1) / (expected[rows].sum() + 1) for rows in top_words])
 
 
 def _concentration(result: ThreadResult) -> Floats:

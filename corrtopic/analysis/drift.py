@@ -10,6 +10,7 @@ from corrtopic.analysis.topics import (
     TYPICAL_DISCOUNT,
     as_shares,
     comment_lengths,
+    corpus_words,
     largest,
     topic_table,
     with_comments,
@@ -20,6 +21,9 @@ ABSENT = 0.05
 DWELT_ON = 0.25
 """The share of a comment, after the discount for short ones, that makes it about a topic."""
 FEWEST_THREADS = 3
+FEWEST_TOP_WORDS = 2
+"""A comment must show the topic in its own words, not only in the model's estimate."""
+QUOTABLE_LENGTH = 40
 QUOTES = 2
 
 
@@ -45,7 +49,11 @@ def topic_drifts(result: ThreadResult) -> pd.DataFrame:
     for topic, counts in enumerate(posterior.comment_topic_counts.T):
         comments = np.flatnonzero(counts >= DWELT_ON * lengths)
         comments = comments[is_absent[corpus.thread_of_comment[comments], topic]]
-        comments = comments[largest(counts[comments] / lengths[comments], len(comments))]
+        words = corpus.comment_tokens.take(comments).counts(len(corpus.vocabulary))
+        held = words[:, corpus_words(result, topic + 1)].count_nonzero(axis=1)
+        quotable = held / np.maximum(lengths[comments], QUOTABLE_LENGTH)
+        order = largest(quotable, len(comments))
+        comments = comments[order[held[order] >= FEWEST_TOP_WORDS]]
         firsts = comments[~pd.Series(corpus.thread_of_comment[comments]).duplicated().to_numpy()]
         quoted = corpus.comment_index[firsts[:QUOTES]]
         rows += [(topic + 1, len(firsts), len(comments), comment_id) for comment_id in quoted]

@@ -9,15 +9,18 @@ import numpy as np
 import pandas as pd
 
 from corrtopic.analysis.attention import COUNTED_WEIGHT, attention, comparable_threads, gaps
-from corrtopic.analysis.chatter import vague_topics
+from corrtopic.analysis.chatter import COVERED, topic_signs, vague_topics
+from corrtopic.analysis.raised import raised_words
 from corrtopic.analysis.result import ThreadResult
-from corrtopic.analysis.topics import SUBSTANTIAL_SHARE
+from corrtopic.analysis.topics import SUBSTANTIAL_SHARE, topic_table
 
 FEWEST_THREADS = 3
 SMALLEST_RATIO = 1.25
 RAISED_RATIO = 3.0
 """With this many times the share of comments, a subject is the readers' own."""
 SMALLEST_Z = 2.0
+MOST_UNMENTIONED = 3
+MOST_DISCUSSED = 5
 ABOUT = 0.25
 """An article is about a subject that fills this much of it."""
 FEWEST_ARTICLES = 5
@@ -30,14 +33,22 @@ class Finding:
 
     - "raised", "taken_up", "passed_over", "most_discussed": share of comments against articles.
     - "busy" and "quiet": median comments under articles about the topic against under all.
+    - "unmentioned": comments against articles that use the first of some `words`. No topic (0).
     """
 
-    kind: Literal["raised", "taken_up", "passed_over", "busy", "quiet", "most_discussed"]
+    kind: Literal[
+        "unmentioned", "raised", "taken_up", "passed_over", "busy", "quiet", "most_discussed"
+    ]
     topic: int
     value: float
     baseline: float
     threads: int
     out_of: int
+    words: str = ""
+
+    @property
+    def is_readers_own(self) -> bool:
+        return self.kind in ("unmentioned", "raised")
 
 
 def findings(result: ThreadResult) -> list[Finding]:
@@ -56,15 +67,41 @@ def findings(result: ThreadResult) -> list[Finding]:
     by_topic: dict[int, Finding] = {}
     for finding in ranked:
         by_topic.setdefault(finding.topic, finding)
-    return sorted(by_topic.values(), key=lambda finding: finding.kind != "raised")
+    found = _with_unmentioned(result, list(by_topic.values()))
+    return sorted(found, key=lambda finding: -finding.threads if finding.is_readers_own else 0)
+
+
+def _with_unmentioned(result: ThreadResult, found: list[Finding]) -> list[Finding]:
+    """Add the readers' subjects that have no topic of their own.
+
+    A finding about a topic that mixes one of them with other things gives way to it.
+    """
+    table = raised_words(result)
+    subjects = table[table["is_recurring"]].drop_duplicates("words")
+    counted = [words.split(", ")[0] for words in subjects["words"]]
+    top_words = topic_table(result).set_index("topic")["words"].str.split(", ")
+    kept, with_topic = [], set()
+    for finding in found:
+        held = set(counted) & set(top_words[finding.topic])
+        if not held or (len(held) == 1 and finding.kind == "raised"):
+            kept.append(finding)
+            with_topic |= held
+    total = len(result.corpus.articles)
+    unmentioned = [
+        Finding("unmentioned", 0, row.comments, row.articles, row.threads, total, row.words)
+        for word, row in zip(counted, subjects.itertuples(), strict=True)
+        if word not in with_topic
+    ]
+    return unmentioned[:MOST_UNMENTIONED] + kept
 
 
 def _taken_up(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Finding]:
     out_of = int(comparable_threads(result).sum())
+    coverage = topic_signs(result).set_index("topic")["coverage"]
     for row in subjects.sort_values("z", ascending=False).itertuples():
         if _is_clear(row.comments, row.articles, row.z, row.more):
             values = (row.Index, row.comments, row.articles, row.more, out_of)
-            is_own = row.comments >= RAISED_RATIO * row.articles
+            is_own = row.comments >= RAISED_RATIO * row.articles and coverage[row.Index] < COVERED
             yield Finding("raised", *values) if is_own else Finding("taken_up", *values)
 
 
@@ -105,7 +142,7 @@ def _most_discussed(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Fi
     shares, threads = attention(result), comparable_threads(result)
     comments = shares.comments[threads & (shares.comment_weights >= COUNTED_WEIGHT)]
     featured = pd.Series((comments >= SUBSTANTIAL_SHARE).sum(axis=0), index=shares.topics)
-    for row in subjects.nlargest(3, "comments").itertuples():
+    for row in subjects.nlargest(MOST_DISCUSSED, "comments").itertuples():
         if (support := int(featured[row.Index])) >= FEWEST_THREADS:
             values = (row.comments, row.articles, support, int(threads.sum()))
             yield Finding("most_discussed", row.Index, *values)

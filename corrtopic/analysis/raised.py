@@ -11,9 +11,8 @@ import pandas as pd
 from scipy import sparse
 
 from corrtopic.analysis.attention import comparable_threads
-from corrtopic.analysis.chatter import chatter_topics, subject_topics, vague_topics
+from corrtopic.analysis.chatter import chatter_topics, has_link, subject_topics, vague_topics
 from corrtopic.analysis.keywords import keywords
-from corrtopic.analysis.off_topic_signals import LINK
 from corrtopic.analysis.result import ThreadResult, stored
 from corrtopic.analysis.search import documents_with
 from corrtopic.analysis.topics import as_shares, largest, with_comments
@@ -33,8 +32,9 @@ WIDEST_SPREAD = 0.15
 COMPANIONS = 12
 SHOWN_COMPANIONS = 2
 SMALLEST_COHERENCE = 0.01
-AMPLE_COHERENCE = 0.8
-"""Coherence × threads from which a subject needs no topic to vouch for it."""
+EVIDENCE = 0.8
+EVIDENCE_WITH_A_TOPIC = 0.25
+"""The least coherence × threads, without and with a topic to vouch for the subject."""
 SMALLEST_AGREEMENT = 0.4
 """How much of the comments one clear topic must fill to vouch for their subject."""
 SMALLEST_WEIGHT = 0.18
@@ -89,7 +89,7 @@ def _mentions(result: ThreadResult) -> _Mentions:
     )
     rows = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_COMMENTS])
     # Comments with links are mostly adverts and trackbacks, which repeat and so look like subjects.
-    rows = rows[~corpus.comments["text"].iloc[rows].str.contains(LINK).to_numpy(dtype=bool)]
+    rows = rows[~has_link(result)[rows]]
     vectors = weights.tfidf(weights.counts(tokens.take(rows)))
     shares = as_shares(result.model.posterior_.comment_topic_counts[rows])
     chatter = shares[:, np.array(chatter_topics(result), dtype=int) - 1].sum(axis=1)
@@ -136,7 +136,8 @@ def _recurring(result: ThreadResult, mentions: _Mentions) -> Iterator[Ints]:
         coherence = shared[companions[1:]].sum()
         topics = as_shares(topic_counts[mentions.rows[comments]]).mean(axis=0)
         is_vouched_for = topics[clear].max(initial=0) >= SMALLEST_AGREEMENT
-        if coherence >= (SMALLEST_COHERENCE if is_vouched_for else AMPLE_COHERENCE / len(comments)):
+        needed = EVIDENCE_WITH_A_TOPIC if is_vouched_for else EVIDENCE
+        if coherence >= max(SMALLEST_COHERENCE, needed / len(comments)):
             companions = companions[np.isin(companions, words.index) & (shared[companions] > 0)]
             subject = np.array([word, *companions[:SHOWN_COMPANIONS]])
             covered[mentions.table["comment"][mentions.table["word"].isin(subject)]] = True

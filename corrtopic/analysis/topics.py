@@ -27,7 +27,7 @@ def largest(values: Floats | Ints, n: int) -> Ints:
     return candidates[np.argsort(-values[candidates], kind="stable")[:n]]
 
 
-def as_shares(counts: Floats) -> Floats:
+def as_shares(counts: Floats | Ints) -> Floats:
     """Counts divided by their total along the last axis. Nothing stays nothing."""
     totals = counts.sum(axis=-1, keepdims=True)
     return np.asarray(counts / np.where(totals > 0, totals, 1))
@@ -81,6 +81,11 @@ def topic_words(
 ) -> pd.Series:
     """The top words of a global topic (β), as word → weight."""
     return ranked_words(result, result.model.topic_words_[topic - 1], distinctiveness, n)
+
+
+def corpus_words(result: ThreadResult, topic: int) -> Ints:
+    """A topic's top words, as rows of the corpus's vocabulary."""
+    return np.flatnonzero(result.corpus.vocabulary["word"].isin(topic_words(result, topic).index))
 
 
 def _default_names(result: ThreadResult, top_words: list[list[str]]) -> list[str]:
@@ -177,16 +182,19 @@ def _most_devoted(counts: Floats, lengths: Floats, n: int) -> tuple[Ints, Floats
 @stored
 def topic_map(result: ThreadResult) -> pd.DataFrame:
     """topic, x, y, and its `nearest` topic: close topics use similar words."""
+    from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
     from sklearn.manifold import smacof
 
     roots = np.sqrt(result.model.topic_words_, dtype=np.float32)
     hellinger = np.sqrt(np.clip(1 - (roots @ roots.T).astype(float), 0, 1))
-    hellinger = (hellinger + hellinger.T) / 2
-    np.fill_diagonal(hellinger, 0)
-    positions = np.zeros((len(roots), 2))
-    if hellinger.max() > 0:
-        positions, _ = smacof(hellinger, n_init=1, random_state=0)
     np.fill_diagonal(hellinger, np.inf)
+    positions = np.zeros((len(roots), 2))
+    if len(roots) > 2:
+        # Nearly all topics are far apart, which no plane can show. Count steps between neighbours.
+        neighbours = minimum_spanning_tree(hellinger + 1).toarray() > 0
+        np.put_along_axis(neighbours, hellinger.argsort(axis=1)[:, :2], True, axis=1)
+        steps = shortest_path(sparse.csr_array(neighbours), directed=False, unweighted=True)
+        positions, _ = smacof(steps, n_init=4, random_state=0)
     return pd.DataFrame(
         {
             "topic": np.arange(1, len(roots) + 1),

@@ -11,13 +11,19 @@ from corrtopic.analysis.novelty import added_fit
 from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.topics import n_topics, topic_names
 from corrtopic.figures.markup import Text, counted, percent, text_list, topic_label
-from corrtopic.figures.quotes import Href
+from corrtopic.figures.quotes import Href, search_href
 from corrtopic.figures.theme import shorten
 
 SHOWN = 5
+HARDLY_COVERED = 0.035
 
 # What is claimed, then the evidence for it.
 WORDING = {
+    "unmentioned": (
+        "Readers keep raising {topic}",
+        "“{word}” is in {value} comments and {baseline} of the articles. Seen in {threads} of "
+        "{out_of}.",
+    ),
     "raised": (
         "Readers keep raising {topic}",
         "{value} of comments but {baseline} of articles. Seen in {threads} of {out_of}.",
@@ -54,8 +60,11 @@ def headline(result: ThreadResult, found: list[Finding]) -> str:
     if not found:
         return "No subject stands out between articles and comments. There may be too few threads."
     names = topic_names(result)
-    if raised := [f"“{names[one.topic]}”" for one in found if one.kind == "raised"][:3]:
-        return f"Readers keep raising {listed(raised)}, which the articles give far less room."
+    if raised := [one for one in found if one.is_readers_own][:3]:
+        subjects = listed([f"“{one.words or names[one.topic]}”" for one in raised])
+        is_rare = all(one.words or one.baseline < HARDLY_COVERED for one in raised)
+        coverage = "hardly cover" if is_rare else "cover far less"
+        return f"Readers keep raising {subjects}, which the articles {coverage}."
     first = found[0]
     claim = WORDING[first.kind][0].format(topic=f"“{names[first.topic]}”")
     evidence = _evidence(first).split(". ")[0]
@@ -64,25 +73,43 @@ def headline(result: ThreadResult, found: list[Finding]) -> str:
 
 def findings_list(result: ThreadResult, found: list[Finding], href: Href) -> Markup:
     names = topic_names(result)
-    return text_list(
-        Text(
-            "",
-            Markup(WORDING[one.kind][0]).format(topic=topic_label(one.topic, names[one.topic])),
-            _evidence(one),
-            href("topics", topic=one.topic),
-        )
-        for one in found[:SHOWN]
-    )
+    entries = []
+    for one in found[:SHOWN]:
+        if one.topic:
+            subject, address = (
+                topic_label(one.topic, names[one.topic]),
+                href("topics", topic=one.topic),
+            )
+        else:
+            subject = Markup('<bdi class="ct-topic">{}</bdi>').format(one.words)
+            address = search_href(_counted_word(one), href)
+        claim = Markup(WORDING[one.kind][0]).format(topic=subject)
+        entries.append(Text("", claim, _evidence(one), address))
+    return Markup('<div class="ct-findings">{}</div>').format(text_list(entries))
+
+
+def featured_topics(found: list[Finding]) -> list[int]:
+    return [finding.topic for finding in found[:SHOWN] if finding.topic]
+
+
+def _counted_word(finding: Finding) -> str:
+    return finding.words.split(", ")[0]
 
 
 def _evidence(finding: Finding) -> str:
-    number = "{:,g}".format if finding.kind in ("busy", "quiet") else percent
+    number = _count if finding.kind in ("unmentioned", "busy", "quiet") else percent
     return WORDING[finding.kind][1].format(
+        word=_counted_word(finding),
         value=number(finding.value),
         baseline=number(finding.baseline),
         threads=f"{finding.threads:,}",
         out_of=counted(finding.out_of, "thread"),
     )
+
+
+def _count(number: float) -> str:
+    """A count or a median of counts."""
+    return f"{number:,.1f}".removesuffix(".0") if number else "none"
 
 
 def listed(items: list[str]) -> str:

@@ -18,9 +18,14 @@ LEAD_IN = 110
 TITLE_LENGTH = 90
 
 
-def nowhere(page: str, **ids: object) -> str:
+def nowhere(page: str, /, **ids: object) -> str:
     """The `Href` of the report, which has no pages to link to."""
     return ""
+
+
+def search_href(word: str, href: Href) -> str:
+    address = href("overview", search=word)
+    return address and f"{address}#search"
 
 
 def excerpt(text: str, terms: Container[str], preparation: Preparation) -> Markup:

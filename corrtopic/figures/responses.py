@@ -12,7 +12,14 @@ from corrtopic.analysis.search import Hits
 from corrtopic.corpus import Preparation
 from corrtopic.corpus.words import word_spans
 from corrtopic.figures.markup import Text, counted, joined, link, text_list, topic_label
-from corrtopic.figures.quotes import QUOTE_LENGTH, TITLE_LENGTH, Href, comment_entries, excerpt
+from corrtopic.figures.quotes import (
+    QUOTE_LENGTH,
+    TITLE_LENGTH,
+    Href,
+    comment_entries,
+    excerpt,
+    search_href,
+)
 from corrtopic.figures.theme import shorten
 
 ACROSS = 3
@@ -35,7 +42,8 @@ def raised_cards(result: ThreadResult, href: Href) -> list[Markup]:
     for _, quotes in drifts(result).groupby("topic", sort=False):
         if len(cards) < ACROSS and shown.isdisjoint(quotes["words"].iloc[0].split(", ")):
             cards.append(_topic_card(result, quotes, href))
-    return cards + _word_cards(result, words[~words["is_recurring"]], href)[:ACROSS]
+    cards += _word_cards(result, words[~words["is_recurring"]], href)[:ACROSS]
+    return cards[:ACROSS] if len(cards) == ACROSS + 1 else cards  # No card alone on a row.
 
 
 def _word_cards(result: ThreadResult, table: pd.DataFrame, href: Href) -> list[Markup]:
@@ -50,8 +58,7 @@ def _word_cards(result: ThreadResult, table: pd.DataFrame, href: Href) -> list[M
                 subject["articles"], elsewhere
             )
             note = f"{comments} across {counted(subject['threads'], 'thread')}. {elsewhere}"
-        address = href("overview", search=word)
-        title = link(words, address and f"{address}#search")
+        title = link(words, search_href(word, href))
         cards.append(_card(result, title, note, quotes, set(subject["terms"].split()), href))
     return cards
 
@@ -105,7 +112,8 @@ def search_finding(hits: Hits) -> str:
         return "No article or comment has all of those words."
     return (
         f"Found in {counted(threads['in_article'].sum(), 'article')} and "
-        f"{counted(threads['comments'].sum(), 'comment')}, across {counted(len(threads), 'thread')}."
+        f"{counted(threads['comments'].sum(), 'comment')}, across "
+        f"{counted(len(threads), 'thread')}."
     )
 
 

@@ -36,7 +36,7 @@ def response_sections(result: ThreadResult) -> Iterator[Section]:
     found, names, table = findings(result), topics.topic_names(result), gaps(result)
     parts = [wording.findings_list(result, found, nowhere)]
     if not table.empty:
-        first = [finding.topic for finding in found[: wording.SHOWN]]
+        first = wording.featured_topics(found)
         parts.append(topic_charts.gap_chart(table, names, first))
     yield Section("Findings", wording.headline(result, found), parts, wording.basis(result))
 

@@ -23,7 +23,7 @@ Names = Mapping[int, str]
 THREAD_PARTS = {
     "article": ("The article", ARTICLES),
     "comments": ("All its comments", COMMENTS),
-    "comment": ("The chosen comment", GREY),
+    "comment": ("The chosen comment", translucent(COMMENTS, 0.55)),
 }
 SHOWN_THREAD_TOPICS = 7
 PAIRED_TOPICS = 12
@@ -32,7 +32,7 @@ PANELS_ACROSS = 3
 PANELS = 6
 
 
-def axis_label(topic: int, names: Names, limit: int = 30) -> str:
+def axis_label(topic: int, names: Names, limit: int = 28) -> str:
     return f"<b>{topic}</b> {escape(names[topic], limit=limit)}"
 
 
@@ -59,7 +59,9 @@ def thread_shares_chart(shares: pd.DataFrame, names: Names) -> go.Figure:
         figure.add_trace(bars, 1, column)
     styled(figure, 60 + 32 * max(len(shown), 1)).update_layout(showlegend=False, margin_r=24)
     figure.update_xaxes(visible=False, range=[0, 1.2 * shares.to_numpy().max()])
-    return figure.update_yaxes(autorange="reversed").update_annotations(font_size=14)
+    return figure.update_yaxes(autorange="reversed", showgrid=False).update_annotations(
+        font_size=14
+    )
 
 
 def gap_chart(gaps: pd.DataFrame, names: Names, first: Iterable[int] = ()) -> go.Figure:
@@ -67,7 +69,7 @@ def gap_chart(gaps: pd.DataFrame, names: Names, first: Iterable[int] = ()) -> go
     by_size = gaps[["articles", "comments"]].max(axis=1).sort_values(ascending=False).index
     shown = gaps.loc[list(dict.fromkeys([*first, *by_size]))[:PAIRED_TOPICS]]
     shown = shown.loc[(shown["articles"] - shown["comments"]).sort_values().index]
-    labels = {"articles": "Share of articles", "comments": "Share of comments"}
+    labels = {"articles": "Articles", "comments": "Comments"}
     return paired_shares_chart(shown[list(labels)].rename(columns=labels), names)
 
 
@@ -103,7 +105,7 @@ def paired_shares_chart(
         for column, colour, symbol in zip(shares, colours, ["square", "circle"], strict=True)
     ]
     figure = styled(go.Figure([links, *ends]), 70 + 25 * max(len(shares), 2))
-    figure.update_layout(legend={"xref": "container", "x": 0})
+    figure.update_layout(legend={"x": 1, "xanchor": "right"})
     figure.update_xaxes(tickformat=".0%", rangemode="tozero", showgrid=True, nticks=5, tickangle=0)
     return figure.update_yaxes(range=[len(shares) - 0.5, -0.5], showgrid=False, dtick=1)
 
@@ -127,7 +129,7 @@ def map_chart(positions: pd.DataFrame, topics: pd.DataFrame, current: int = 0) -
         customdata=topics["topic"].tolist(),
         mode="markers+text",
         text=topics["topic"].astype(str),
-        textfont_size=12,
+        textfont_size=13,
         marker={
             "size": sizes,
             "color": [translucent(colour, 0.3) for colour in colours],

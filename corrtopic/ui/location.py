@@ -55,7 +55,7 @@ def bound(
     return {"key": key, "on_change": lambda: write(**cleared, **{name: st.session_state[key]})}
 
 
-def href(page: str, **values: object) -> str:
+def href(page: str, /, **values: object) -> str:
     """The address of a page, keeping the open runs. Following it does not reload the app."""
     query = urlencode(_merged(_open_runs(), values))
     return f"./{url_path(page)}?{query}" if query else f"./{url_path(page)}"
@@ -66,7 +66,7 @@ def here(**values: object) -> str:
     return href(st.session_state["page"], **{**st.query_params.to_dict(), **values})
 
 
-def go(page: str, **values: object) -> NoReturn:
+def go(page: str, /, **values: object) -> NoReturn:
     """Open a page now, keeping the open runs. Not for callbacks; prefer a link where one fits."""
     # st.switch_page would leave this page with the new query in the history, and so spoil Back.
     # The comment makes each script new, or the browser would not run it a second time.

@@ -45,14 +45,14 @@ def findings_and_gaps(result: ThreadResult, found: list[Finding]) -> None:
     table, names = gaps(result), topic_names(result)
     if not table.empty:
         left, right = st.columns(2, gap="medium")
-        with left, st.container(key="findings", gap="xxsmall"):
+        with left, st.container(gap="xxsmall"):
             layout.kicker("Findings")
             layout.show(wording.findings_list(result, found, location.href))
             if not found:
                 layout.caption("No difference is large and steady enough to report.")
         with right, st.container(gap="xxsmall"):
             layout.kicker("What we wrote, and what readers talked about")
-            first = [finding.topic for finding in found[: wording.SHOWN]]
+            first = wording.featured_topics(found)
             figure = topic_charts.gap_chart(table, names, first)
             layout.chart(figure, "articles-and-comments", link=topic_href)
         layout.caption(wording.basis(result))
