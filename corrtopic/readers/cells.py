@@ -27,6 +27,8 @@ def as_text(value: Any) -> str:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, list | dict):

@@ -26,6 +26,7 @@ from corrtopic.readers.xml_records import root_name
 
 JSON_START = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[\[{"\]])')
 XML_START = re.compile(rb"\s*<(?:[?!]|[A-Za-z][\w:.-]*(?:\s+[\w:]+=|\s*>\s*<))")
+CODE_FENCE = re.compile(rb"\s*```\w*(\s.*)```\s*", re.DOTALL)
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 FORMATS = (
     "Use CSV, TSV, Excel, JSON, Parquet or plain text, or an export of WordPress, Disqus, Reddit, "
@@ -44,6 +45,7 @@ class Contents:
     tables: list[Table] = field(default_factory=list)
     batches: list[Batch] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
 
 
@@ -59,7 +61,7 @@ def parse_files(files: list[File], progress: OnProgress) -> Contents:
         file.report(0)
         try:
             with named_faults(file.name):
-                parts = _parse(file)
+                parts = _parse(file, contents.notes)
         except InputError as error:
             if not (file.found and isinstance(error, NotDataError)):
                 contents.errors.append(error)
@@ -86,12 +88,14 @@ def named_faults(name: str) -> Iterator[None]:
         raise limits.too_deep(name, limits.MAX_HTML_NESTING) from error
 
 
-def _parse(file: File) -> Sequence[Table | Batch]:
+def _parse(file: File, notes: list[str]) -> Sequence[Table | Batch]:
     if file.data.startswith((ZIP, OLD_EXCEL)):
         return read_workbook(file)
     if file.data.startswith(PARQUET):
         return [read_parquet(file)]
-    file = _in_utf8(file)
+    file = _in_utf8(file, notes)
+    if fenced := CODE_FENCE.fullmatch(file.data):
+        file = replace(file, data=fenced[1])
     if not re.search(rb"\S", file.data):
         raise (NotDataError if file.suffix in ("", ".txt") else InputError)(
             f"{file.name} is empty."
@@ -106,7 +110,7 @@ def _parse(file: File) -> Sequence[Table | Batch]:
     return [read_delimited(file)]
 
 
-def _in_utf8(file: File) -> File:
+def _in_utf8(file: File, notes: list[str]) -> File:
     guess = chardet.detect(
         file.data,
         max_bytes=len(file.data) or 1,
@@ -116,6 +120,11 @@ def _in_utf8(file: File) -> File:
     if guess["encoding"] is None:
         fault = InputError if file.suffix in (".csv", ".tsv", *JSON_SUFFIXES) else NotDataError
         raise fault(f"{file.name} is not text, or a kind of file that can be read. {FORMATS}")
+    if not (guess["encoding"].lower().startswith("utf") or file.data.isascii()):
+        notes.append(
+            f"{file.name} was read as {guess['encoding']}. "
+            "If its letters look wrong, save it as UTF-8."
+        )
     try:
         return replace(file, data=file.data.decode(guess["encoding"]).encode())
     except UnicodeError as error:
@@ -139,7 +148,7 @@ def _parse_json(file: File) -> Sequence[Table | Batch]:
     values = records(file)
     first = next(values, None)
     if first is None:
-        raise InputError(f"{file.name} holds no records.")
+        raise NotDataError(f"{file.name} holds no records.")
     values = chain([first], values)
     for platform in JSON_PLATFORMS:
         if isinstance(first, dict) and platform.recognises(first):

@@ -19,8 +19,9 @@ from corrtopic.readers.parsing import FORMATS, Contents, named_faults, parse_fil
 from corrtopic.readers.sources import Source, Upload, open_sources
 from corrtopic.readers.tables.convert import to_batches
 from corrtopic.readers.tables.fields import Choices
+from corrtopic.readers.tables.lookalikes import Context
 from corrtopic.readers.tables.names import is_personal
-from corrtopic.readers.tables.roles import Context, Plan, plan_tables
+from corrtopic.readers.tables.plans import Plan, plan_tables
 
 KINDS = ("threads", "headlines")
 READING_SHARE = 0.3
@@ -189,10 +190,10 @@ def _batches(contents: Contents, plans: list[Plan], date_order: DateOrder | None
 
 
 def _noting(receipt: Receipt, contents: Contents) -> Receipt:
-    if not contents.passed_over:
-        return receipt
-    note = f"Not read, as no part of the corpus: {listed(sorted(contents.passed_over))}."
-    return replace(receipt, notes=(*receipt.notes, note))
+    notes = [*receipt.notes, *contents.notes]
+    if contents.passed_over:
+        notes.append(f"Not read, as no part of the corpus: {listed(sorted(contents.passed_over))}.")
+    return replace(receipt, notes=tuple(notes))
 
 
 def _part_of(progress: OnProgress, start: float, end: float) -> OnProgress:

@@ -30,7 +30,7 @@ DATA_SUFFIX = re.compile(
     r"\.(csv|tsv|tab|txt|xls[xmb]?|ods|json|jsonl|ndjson|parquet|pq|xml|wxr|rss|atom|rdf|zip)$",
     re.IGNORECASE,
 )
-PAPERWORK = re.compile(r"(read ?me|licen[cs]e|copying|changelog)\b", re.IGNORECASE)
+PAPERWORK = re.compile(r"(read ?me|licen[cs]e|copying|changelog)(\.(md|txt|rst))?$", re.IGNORECASE)
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 DAMAGE = (
     OSError,
@@ -119,6 +119,8 @@ class _Opener:
             raise InputError(f"{name} is past the limit of {limits.MAX_FILES:,} files.")
         base = PurePosixPath(name).name
         is_data = DATA_SUFFIX.search(base) or PACKED_SUFFIX.search(base) or "." not in base
+        if base.endswith(".corrtopic") and not found:
+            raise InputError(f"{name} is a saved run, not an export. Open it on the Train page.")
         if PAPERWORK.match(base) or (found and not is_data):
             self.passed_over.append(name)
             return

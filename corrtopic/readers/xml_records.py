@@ -15,6 +15,10 @@ FIRST_TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re
 CHUNK = 1 << 20
 
 
+class BrokenXmlError(InputError):
+    """The XML is not well formed."""
+
+
 def root_name(file: File) -> str:
     """The name of the outermost element, in lower case."""
     names = (match[1] for match in FIRST_TAG.finditer(file.data) if match[1])
@@ -43,7 +47,7 @@ def records(file: File, *names: str) -> Iterator[Element]:
             collector.finished.clear()
             file.report(start / len(data))
     except expat.ExpatError as error:
-        raise InputError(
+        raise BrokenXmlError(
             f"{file.name} is damaged or cut off: its XML breaks at line {error.lineno:,} "
             f"({expat.ErrorString(error.code)})."
         ) from error

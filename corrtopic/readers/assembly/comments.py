@@ -8,7 +8,7 @@ from corrtopic.readers.batch import REPEATED, content_ids, kept, numbered, skip
 from corrtopic.readers.cells import pair, positions, translate
 from corrtopic.readers.urls import url_key
 
-NO_PARENT = ["0", "0.0", "-1", "null", "NULL", "None", "NA", "nan", "NaN"]
+NO_PARENT = ["0", "0.0", "-1", "null", "NULL", "None", "NA", "nan", "NaN", "root"]
 
 
 def locate(comments: pd.DataFrame, articles: pd.DataFrame, run: pd.DataFrame) -> pd.Series:

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from corrtopic.corpus.tables import Headlines, Receipt
+from corrtopic.corpus.sentences import split_sentences
+from corrtopic.corpus.tables import Headlines, Preparation, Receipt
 from corrtopic.errors import InputError
 from corrtopic.readers.assembly.receipt import make_receipt, names_of, reasons_of
 from corrtopic.readers.batch import (
@@ -39,7 +40,7 @@ def assemble_headlines(
     # The New York Times' archive calls every untitled piece this.
     untitled = rows["headline"] == "Unknown"
     skip(rows, untitled & (untitled.sum() > 1), "a placeholder, not a headline")
-    notes = _identify(rows, run)
+    notes = _fill_from_text(rows) + _identify(rows, run)
     live = kept(rows)
     if (live["headline"] == "").all():
         cause = f" ({reasons_of(rows)})" if len(rows) > len(live) else ""
@@ -56,7 +57,7 @@ def _as_headlines(batch: Batch) -> Batch:
     if batch.what != "article":
         return batch
     rows = stack([batch], "article")
-    skip(rows, rows["title"] == "", NO_TEXT)
+    skip(rows, (rows["title"] == "") & (rows["text"] == ""), NO_TEXT)
     summaries = rows[["summary"] if (rows["summary"] != "").any() else []]
     rows = rows.assign(headline=rows["title"], fulltext=rows["text"], label="")
     table = pa.table({name: rows[name] for name in ["position", *COLUMNS["headline"], "skip"]})
@@ -67,6 +68,19 @@ def _own_columns(batches: Sequence[Batch]) -> pd.DataFrame:
     parts = [batch.own_columns for batch in batches if batch.what == "headline"]
     table = pd.concat(parts, ignore_index=True).astype("str").fillna("")
     return table.rename(columns={name: f"{name} (file)" for name in COLUMNS["headline"]})
+
+
+def _fill_from_text(rows: pd.DataFrame) -> list[str]:
+    """An article with no headline goes by its first sentence."""
+    openings = rows["fulltext"][rows["headline"] == ""].str.slice(0, LONG_HEADLINE)
+    openings = openings[openings != ""]
+    if openings.empty:
+        return []
+    rows.loc[openings.index, "headline"] = [
+        " ".join(text[slice(*split_sentences(text, Preparation())[0])].split())
+        for text in openings.tolist()
+    ]
+    return [f"The first sentence of the text stands in for {len(openings):,} missing headlines."]
 
 
 def _identify(rows: pd.DataFrame, run: pd.DataFrame) -> list[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 from corrtopic.corpus.tables import SKIPPED_COLUMNS, Receipt
 from corrtopic.readers.batch import Batch
 
-NAMES_SHOWN = 4
+NAMES_SHOWN = 8
 LONGEST_ID = 120
 
 
@@ -42,7 +42,7 @@ def make_receipt(
 
 
 def _shown(id: str) -> str:
-    """In a row that has slipped sideways the id's cell holds text, which a receipt must not show."""
+    """In a row that slipped sideways the id's cell holds text, which a receipt must not show."""
     return "" if len(id) > LONGEST_ID or len(id.split()) > 2 else id
 
 

@@ -75,7 +75,7 @@ def assemble_threads(
 
     if live.empty and (existing is None or len(comments) or articles.empty):
         raise _nothing_read(batches, comments)
-    notes += parent_notes + sentence_notes + _text_notes(articles, live_sentences)
+    notes += parent_notes + sentence_notes
     tables = {"article": rows, "comment": comments, "sentence": sentences, "link": links}
     receipt = make_receipt(batches, tables, notes)
     return ThreadTables(articles, live, live_sentences, live_links, receipt)
@@ -128,7 +128,7 @@ def _wanted_articles(
             article.in_run and (article.row is not None or article.gained_text)
         ):
             articles.append(article)
-        elif article.row is None:
+        elif article.row is None and (article.in_run or not article.text):
             continue
         elif not (article.title or article.text):
             reasons[article.row] = "empty, with no comments"
@@ -143,20 +143,6 @@ def _wanted_articles(
     )
     table["published"] = pd.Series([a.published for a in articles], dtype="datetime64[us]")
     return table
-
-
-def _text_notes(articles: pd.DataFrame, sentences: pd.DataFrame) -> list[str]:
-    lacking = (articles["text"] == "") & (
-        positions(articles["article_id"], sentences["article_id"]) < 0
-    )
-    if not lacking.any():
-        return []
-    untitled = (lacking & (articles["title"] == "")).sum()
-    stand_in = "Titles stand in" if untitled < lacking.sum() else "There are no titles either"
-    return [
-        f"The article text is missing for {lacking.sum():,} of {len(articles):,} threads. "
-        f"{stand_in}. Add a file or feed with the articles, or paste them in."
-    ]
 
 
 def _nothing_read(batches: Sequence[Batch], comments: pd.DataFrame) -> InputError:

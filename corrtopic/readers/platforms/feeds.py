@@ -3,7 +3,7 @@
 import calendar
 import io
 import re
-from dataclasses import replace
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urljoin
 
@@ -11,11 +11,10 @@ from corrtopic.readers.batch import Rows
 from corrtopic.readers.html_text import html_to_text
 from corrtopic.readers.platforms.newsapi import without_outlet
 from corrtopic.readers.sources import File
-from corrtopic.readers.xml_records import records
+from corrtopic.readers.xml_records import BrokenXmlError, records
 
 NAME = "RSS or Atom feed"
-# HTML's named characters are the commonest fault in feeds, and the feed parser knows them.
-NAMED_CHARACTER = re.compile(rb"&(?!#\d+;|#x[0-9a-fA-F]+;)")
+CLOSING_TAG = re.compile(rb"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
 
 
 def recognises(root: str, file: File) -> bool:
@@ -25,8 +24,12 @@ def recognises(root: str, file: File) -> bool:
 def read(file: File, rows: Rows) -> None:
     import feedparser
 
-    # The feed parser forgives a file that is cut off, and sets no limit on nesting.
-    list(records(replace(file, data=NAMED_CHARACTER.sub(b"&amp;", file.data))))
+    try:
+        list(records(file))  # For its limits on nesting and entities.
+    except BrokenXmlError:
+        # The feed parser copes with stray HTML, but would also pass a file that is cut off.
+        if b"<!ENTITY" in file.data or not CLOSING_TAG.search(file.data):
+            raise
     # A stream, because the parser would open a string as an address.
     feed = feedparser.parse(
         io.BytesIO(file.data.lstrip()),
@@ -44,10 +47,18 @@ def read(file: File, rows: Rows) -> None:
             title=without_outlet(title, entry.get("source", {}).get("title")),
             text=max(map(_text, content), key=len, default=""),
             summary=_text(entry.get("summary_detail")),
-            url=urljoin(feed.feed.get("link", ""), entry.get("link")) if entry.get("link") else "",
+            url=_address(entry.get("link", ""), feed.feed.get("link", "")),
             published=moment and calendar.timegm(moment),
             skip="draft" if entry.get("app_draft") == "yes" else "",
         )
+
+
+def _address(link: str, site: str) -> str:
+    # With no link the parser offers the entry's id, which need not be an address.
+    if link.startswith("/"):
+        with suppress(ValueError):
+            return urljoin(site, link)
+    return link if "." in link else ""
 
 
 def _text(detail: Any) -> str:

@@ -8,6 +8,7 @@ from corrtopic.readers.html_text import html_to_line, html_to_text
 from corrtopic.readers.json_records import Record
 
 NAME = "NewsAPI response"
+SIGNED = re.compile(r"(.+) [-–—|] (.{1,60})")
 CUT_OFF = re.compile(r"\[\+?\d+ chars\]\s*$")
 
 
@@ -42,9 +43,10 @@ def read(records: Iterable[Record], rows: Rows) -> None:
 
 def without_outlet(title: str, outlet: str | None) -> str:
     """Drop a closing " - Outlet", which would cluster headlines by who published them."""
-    headline, dash, ending = title.rpartition(" - ")
-    name, signature = _letters(outlet or ""), _letters(ending)
-    if not (dash and name and signature):
+    if not (signed := SIGNED.fullmatch(title)):
+        return title
+    headline, name, signature = signed[1], _letters(outlet or ""), _letters(signed[2])
+    if not (name and signature):
         return title
     # The outlet "Nbcsports.com" signs "NBC Sports", and "BBC News" signs "BBC.com".
     return headline if name.startswith(signature) or signature.startswith(name) else title

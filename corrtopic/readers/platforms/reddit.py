@@ -16,8 +16,10 @@ def recognises(first: Record) -> bool:
         return isinstance(first.get("data"), dict)
     if isinstance(first.get("data"), list):  # A page from an archive's search API.
         return any(isinstance(item, dict) and recognises(item) for item in first["data"][:1])
-    is_post = {"title", "selftext", "id"} <= first.keys() and "comments" not in first
-    return is_post or {"link_id", "body"} <= first.keys()
+    # A scraper's post with its comments inside is left to the reader of JSON tables.
+    is_post = "title" in first and "comments" not in first
+    is_reddits = bool({"selftext", "subreddit_id"} & first.keys())
+    return (is_post and is_reddits and "id" in first) or {"link_id", "body"} <= first.keys()
 
 
 def read(records: Iterable[Record], rows: Rows) -> None:

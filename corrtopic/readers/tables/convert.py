@@ -10,7 +10,7 @@ from corrtopic.readers.batch import DELETED, PASSWORD, Batch, content_ids, make_
 from corrtopic.readers.cells import flags, text_array, text_column, tidy
 from corrtopic.readers.dates import DateOrder
 from corrtopic.readers.html_text import html_to_text
-from corrtopic.readers.platforms import wordpress
+from corrtopic.readers.platforms import newsapi, wordpress
 from corrtopic.readers.tables import names
 from corrtopic.readers.tables.fields import (
     PROSE_FIELDS,
@@ -19,11 +19,12 @@ from corrtopic.readers.tables.fields import (
     sample,
     share_with,
 )
-from corrtopic.readers.tables.roles import Plan
+from corrtopic.readers.tables.plans import Plan
 from corrtopic.readers.tables.table import Table
 from corrtopic.readers.urls import url_key
 
 OWN_ID = {"articles": "article_id", "comments": "comment_id"}
+IDS = {"id", "article_id", "comment_id"}
 ARTICLE_FIELDS = {
     "article_title": "title",
     "article_text": "text",
@@ -44,16 +45,7 @@ ANY_MARKUP = PARAGRAPH_TAG + r"|</[a-z]+>|&(?:amp|quot|nbsp|lt|gt|#\d+|#x[0-9a-f
 
 def to_batches(plan: Plan, date_order: DateOrder | None) -> list[Batch]:
     table, role, assigned = plan.table, str(plan.role), plan.assigned
-    notes = list(table.notes)
-    cells = pd.DataFrame({name: table.cells[column] for name, column in assigned.items()})
-    for name in PROSE_FIELDS.intersection(assigned):
-        if role != "sentences" and share_with(cells[name], PARAGRAPH_TAG) >= 0.1:
-            marked = cells[name].str.contains(ANY_MARKUP)
-            cells.loc[marked, name] = [html_to_text(cell, True) for cell in cells[name][marked]]
-            notes.append(f"The HTML in the column “{assigned[name]}” was turned into text.")
-    for name in {"article_id", "parent_id"}.intersection(assigned):
-        if share_with(cells[name], "^t[13]_") == 1:  # Reddit's prefixes.
-            cells[name] = cells[name].str.replace("^t[13]_", "", regex=True)
+    cells, notes = _assigned_cells(plan)
     cells["skip"] = _withheld(table, assigned)
     if approval := role == "comments" and find_column(table, "comment_approved"):
         cells["is_spam"] = cells.get("is_spam", (table.cells[approval] == "spam").astype("str"))
@@ -70,12 +62,41 @@ def to_batches(plan: Plan, date_order: DateOrder | None) -> list[Batch]:
         batches += _implied_articles(table, cells, assigned, date_order)
     cells = cells.rename(columns={OWN_ID.get(role): "id"})
     is_news = role == "articles" and ("id" not in cells or "text" not in cells)
-    own_columns = others.reset_index(drop=True)
+    own_columns = pd.DataFrame(
+        {name: text_column(tidy(text_array(others[name]))) for name in others},
+        index=pd.RangeIndex(len(others)),
+    )
     batch = make_batch(
         table.name, table.format, role[:-1], cells.index, cells, date_order, notes,
         news=is_news, own_columns=own_columns,
     )  # fmt: skip
     return [*batches, batch]
+
+
+def _assigned_cells(plan: Plan) -> tuple[pd.DataFrame, list[str]]:
+    """The columns under their fields' names, rid of what a platform left in them."""
+    table, role, assigned = plan.table, plan.role, plan.assigned
+    notes = list(table.notes)
+    cells = pd.DataFrame({name: table.cells[column] for name, column in assigned.items()})
+    for name in sorted(PROSE_FIELDS.intersection(assigned)):
+        if role != "sentences" and share_with(cells[name], PARAGRAPH_TAG) >= 0.1:
+            marked = cells[name].str.contains(ANY_MARKUP)
+            cells.loc[marked, name] = [html_to_text(cell, True) for cell in cells[name][marked]]
+            notes.append(f"The HTML in the column “{assigned[name]}” was turned into text.")
+    for name in {"fulltext", "text"}.intersection(assigned):
+        if share_with(cells[name], newsapi.CUT_OFF.pattern) > 0.5:
+            cells[name] = ""
+            notes.append(f"The texts in “{assigned[name]}” are cut short, so they were not used.")
+    for name in {"article_id", "parent_id"}.intersection(assigned):
+        if share_with(cells[name], "^t[13]_") == 1:  # Reddit's prefixes.
+            cells[name] = cells[name].str.replace("^t[13]_", "", regex=True)
+    for name in sorted(IDS.intersection(assigned)):
+        if share_with(cells[name], r"^\d\.\d+E\+\d\d$"):
+            notes.append(
+                f"A spreadsheet has rounded ids in the column “{assigned[name]}”, so that "
+                "different ones may look alike. Use the export as the platform wrote it."
+            )
+    return cells, notes
 
 
 def _withheld(table: Table, assigned: dict[str, str]) -> pd.Series:
@@ -124,7 +145,13 @@ def _implied_articles(
     if "article_id" not in cells:
         leader = article_column(assigned)
         name = next(ARTICLE_FIELDS[n] for n in ARTICLE_FIELDS if assigned.get(n) == leader)
-        codes, values = pd.factorize(text_column(tidy(text_array(about[name]))))
+        identity = text_column(tidy(text_array(about[name]))).set_axis(about.index)
+        if name == "title" and "text" in about:
+            # Two articles may share a title.
+            texts = about["text"].mask(about["text"] == "").groupby(identity)
+            is_shared = (texts.transform("nunique") > 1) | (identity == "")
+            identity = identity.mask(is_shared, identity + texts.ffill().fillna(""))
+        codes, values = pd.factorize(identity)
         keys = pd.Series(values, dtype="str")
         ids = content_ids("a", keys.map(url_key) if name == "url" else keys).mask(keys == "", "")
         cells["article_id"] = ids.iloc[codes].set_axis(cells.index)

@@ -5,11 +5,13 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from corrtopic.errors import InputError
 from corrtopic.readers import limits
 from corrtopic.readers.sources import File
+from corrtopic.readers.tables.regular import regular_cells
 from corrtopic.readers.tables.table import (
     HEADER_SEARCH_ROWS,
     Row,
@@ -18,6 +20,7 @@ from corrtopic.readers.tables.table import (
     find_header,
     is_blank,
     known_names,
+    title_notes,
 )
 
 SEPARATORS = ",;\t|"
@@ -33,9 +36,13 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_DOCUMENT_CHARACTERS 
 def read_delimited(file: File) -> Table:
     sample = file.data[:SAMPLE_BYTES].decode(errors="ignore")
     separator, rows, header_row = _layout(sample)
-    header = rows[header_row]
-    if _is_plain_text(file, separator, header):
+    if _is_plain_text(file, separator, rows[header_row], header_row):
         return _lines(file)
+    table = _read_table(file, separator, header_row, rows[header_row])
+    return replace(table, notes=(*title_notes(rows[:header_row]), *table.notes))
+
+
+def _read_table(file: File, separator: str, header_row: int, header: Row) -> Table:
     if separator not in ("\t", NO_SEPARATOR):
         return _table(file, separator, header_row, header, quoted=True)
     # Such files are often written with no quoting, and then a headline may open with a quote.
@@ -68,7 +75,8 @@ def _layout(sample: str) -> tuple[str, list[list[str]], int]:
         evenness = widths.count(len(header)) / max(len(widths), 1)
         # A first line that is one known name, over even rows of several cells, is only a title.
         is_even_table = evenness > 0.9 and len(header) > 1 and len(widths) > 2
-        names = known_names(header)
+        # Among the lines of a single column, one may happen to read "Time, date".
+        names = known_names(header) if header_row == 0 or evenness > 0.5 else 0
         score = (max(names, is_even_table), is_even_table and header_row > 0, names, evenness)
         if best is None or score > best[0]:
             best = score, (separator, rows, header_row)
@@ -76,8 +84,9 @@ def _layout(sample: str) -> tuple[str, list[list[str]], int]:
     return best[1]
 
 
-def _is_plain_text(file: File, separator: str, header: Row) -> bool:
-    if not header or known_names(header) >= min(len(header), 2):
+def _is_plain_text(file: File, separator: str, header: Row, header_row: int) -> bool:
+    is_titled_column = len(header) == 1 and header_row > 0
+    if known_names(header) >= min(len(header), 2) and not is_titled_column:
         return False
     if file.suffix in (".csv", ".tsv", ".tab"):
         return False
@@ -100,7 +109,10 @@ def _table(file: File, separator: str, header_row: int, header: Row, quoted: boo
     if len(header) == 1 and _is_a_sentence(header[0]):
         header_row, header = -1, ["headline"]
     short: Counter[str] = Counter()
-    cells = cells_of(file.name, header, _rows(file, separator, header_row, header, quoted, short))
+    cells = regular_cells(file, separator, header) if quoted and header_row == 0 else None
+    if cells is None:
+        rows = _rows(file, separator, header_row, header, quoted, short)
+        cells = cells_of(file.name, header, rows)
     notes = [f"{count:,} of the rows have fewer cells than the header." for count in short.values()]
     return Table(file.name, "TSV" if separator == "\t" else "CSV", cells, file.found, tuple(notes))
 

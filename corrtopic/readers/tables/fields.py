@@ -165,10 +165,10 @@ def share_with(cells: pd.Series, pattern: str) -> float:
 
 
 def follows(table: Table, column: str, leader: str) -> bool:
-    """Whether rows that agree in `leader` (nearly) always agree in `column`."""
+    """Whether rows that agree in `leader` mostly agree in `column`. A title may be edited."""
     pairs = table.cells[[leader, column]].head(20 * SAMPLE_ROWS)
-    pairs = pairs[(pairs != "").all(axis=1)].drop_duplicates()
-    return bool(len(pairs) <= 1.2 * pairs[leader].nunique())
+    pairs = pairs[(pairs != "").all(axis=1)]
+    return bool(2 * pairs.duplicated().sum() >= pairs[leader].duplicated().sum())
 
 
 def _suits(table: Table, role: str, name: str, column: str, assigned: Mapping[str, str]) -> bool:
@@ -187,7 +187,7 @@ def _suits(table: Table, role: str, name: str, column: str, assigned: Mapping[st
     if role == "comments" and name == "comment_id" and key in n.ID:
         other_keys = {*n.ARTICLE_ID, *n.ARTICLE}.intersection(map(n.key, table.cells))
         return bool(other_keys) or _is_mostly_unique(cells)
-    if role == "comments" and name in ABOUT_THE_ARTICLE:
+    if role == "comments" and name in ABOUT_THE_ARTICLE and not key.startswith("article"):
         leader = article_column(assigned)
         return leader is None or follows(table, column, leader)
     return True

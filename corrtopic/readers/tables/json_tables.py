@@ -1,5 +1,6 @@
 """JSON of no known platform: lists of records, wherever they sit in the file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -13,14 +14,21 @@ from corrtopic.readers.sources import File
 from corrtopic.readers.tables import names
 from corrtopic.readers.tables.table import Table, cells_of
 
+ENVELOPED = {"articles", "data", "docs", "entries", "headlines", "hits", "items", "news", "posts"}
+ENVELOPED |= {"records", "response", "results", "rows", "stories"}
 REPLIES = ("comments", "replies", "children")
 IDENTIFYING = names.URL + names.HEADLINE + names.TITLE + names.ARTICLE_TEXT + names.TEXT
-CONTENT = {*names.TEXT, *names.ARTICLE_TEXT, *names.COMMENT_TEXT, *names.TITLE, *names.HEADLINE}
 
 
 def read_json_tables(file: File, values: Iterable[Any]) -> list[Table]:
     lists: dict[str, list[Record]] = defaultdict(list)
+    if re.match(rb"\s*\[\s*\[\s*[^\s{]", file.data):
+        raise InputError(f"{file.name} holds lists with no names. Save it as records or as CSV.")
+    values = list(values)
     for value in values:
+        # One response may have a title or a message of its own, beside its records.
+        if len(values) == 1 and isinstance(value, dict) and _is_envelope(value):
+            value = _wrapped(value)
         for path, record in _records(value, ""):
             lists[path].append(record)
     tables = []
@@ -38,7 +46,7 @@ def read_json_tables(file: File, values: Iterable[Any]) -> list[Table]:
 def _records(value: Any, path: str) -> Iterator[tuple[str, Record]]:
     """Each record, with the name of the list that it is in."""
     if not isinstance(value, dict):
-        yield path, {"headline": value}
+        yield path, {"headline" if isinstance(value, str) else "value": value}
     elif (by_column := _from_columns(value)) is not None:
         yield from ((path, record) for record in by_column)
     elif _has_content(value) or not (inner := _wrapped(value)):
@@ -54,9 +62,16 @@ def _records(value: Any, path: str) -> Iterator[tuple[str, Record]]:
 
 
 def _has_content(record: Record) -> bool:
-    return any(isinstance(v, str) and names.key(name) in CONTENT for name, v in record.items()) or (
-        isinstance(record.get("headline"), dict)
+    return any(
+        isinstance(value, str) or (isinstance(value, dict) and value.keys() & {"main", "rendered"})
+        for name, value in record.items()
+        if names.key(name) in names.CONTENT
     )
+
+
+def _is_envelope(value: Record) -> bool:
+    inner = {name: value[name] for name in ENVELOPED.intersection(value)}
+    return any(_has_content(record) for _, record in _records(inner, "") if record is not inner)
 
 
 def _wrapped(value: Record) -> Record:
@@ -83,7 +98,11 @@ def _from_columns(value: Record) -> list[Record] | None:
         return None
     columns = [list(c.values()) if isinstance(c, dict) else c for c in value.values()]
     is_flat = not any(isinstance(cell, dict) for column in columns for cell in column)
-    if not is_flat or len(set(map(len, columns))) > 1 or not CONTENT & set(map(names.key, value)):
+    if (
+        not is_flat
+        or len(set(map(len, columns))) > 1
+        or not names.CONTENT & set(map(names.key, value))
+    ):
         return None
     return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
 
@@ -102,7 +121,8 @@ def _take_comments(article: Record) -> Iterator[Record]:
         comment_id = _value(comment, names.COMMENT_ID + names.ID)
         waiting += [(reply, comment_id) for reply in _take_replies(comment)]
         parent = _value(comment, names.PARENT_ID) if parent is None else parent
-        yield comment | {"article_id": article_id, "parent_id": parent}
+        own_article = _value(comment, names.ARTICLE_ID)
+        yield comment | {"article_id": own_article or article_id, "parent_id": parent}
 
 
 def _take_replies(record: Record) -> list[Any]:

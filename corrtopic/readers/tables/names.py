@@ -24,8 +24,10 @@ PARENT_ID = _names("""
     parentid parentcommentid commentparent commentparentid parent parentcomment inreplyto
     inreplytoid replyto replytoid
 """)
-TEXT = _names("text body content message contents bodytext txt texte texto testo tekst inhalt")
-TEXT += _names("contenu contenido текст 内容 正文 本文")
+TEXT = _names("""
+    text body content message contents bodytext txt contentrendered contenttext contenthtml texte
+    texto testo tekst inhalt contenu contenido текст 内容 正文 本文
+""")
 ARTICLE_TEXT = _names("""
     articletext articlebody articlecontent fulltext posttext postbody postcontent selftext
     storytext storybody maintext newstext artikeltext
@@ -41,8 +43,8 @@ HEADLINE = _names("""
 """)
 ARTICLE_TITLE = _names("articletitle posttitle storytitle threadtitle videotitle linktitle")
 TITLE = _names("""
-    title titles newstitle webtitle pagetitle heading titel titre titulo titolo uberschrift
-    заголовок 标题 見出し タイトル
+    title titles titlerendered newstitle webtitle pagetitle heading titel titre titulo titolo
+    uberschrift заголовок 标题 見出し タイトル
 """)
 ARTICLE_URL = _names("articleurl articlelink posturl storyurl threadurl pageurl videourl")
 URL = _names("url weburl link permalink href sourceurl documentidentifier")
@@ -50,7 +52,7 @@ ARTICLE_DATE = _names("articlepublished articledate postdategmt postdate storyda
 COMMENT_DATE = _names("commentpublished commentdategmt commentdate commenttime commentcreatedat")
 DATE = _names("""
     published publishedat publisheddate publishdate publicationdate datepublished pubdate
-    webpublicationdate publishedon date datetime created createdat createdutc createdate
+    webpublicationdate publishedon dategmt date datetime created createdat createdutc createdate
     createddate creationdate createdtime createdon timestamp seendate posted postedat time datum
     fecha дата
 """)
@@ -68,6 +70,8 @@ KNOWN = {
     *SUMMARY, *HEADLINE, *ARTICLE_TITLE, *TITLE, *ARTICLE_URL, *URL, *ARTICLE_DATE, *COMMENT_DATE,
     *DATE, *SPAM, *FOLD, *LABEL, *SENTENCE_INDEX, *SENTENCE,
 }  # fmt: skip
+
+CONTENT = {*TEXT, *ARTICLE_TEXT, *COMMENT_TEXT, *TITLE, *HEADLINE}
 
 PERSONAL = re.compile(
     r"\b(?:authors?|byline|by|e ?mail|ip|ip ?address|user|user ?name|screen ?name|display ?name"

@@ -48,6 +48,7 @@ def _full_size(values: pa.Array) -> int:
 
 
 def _text(column: pa.ChunkedArray) -> pd.Series:
-    if pa.types.is_nested(column.type) or pa.types.is_floating(column.type):
+    kinds = (pa.types.is_nested, pa.types.is_floating, pa.types.is_binary)
+    if any(is_kind(column.type) for is_kind in kinds):
         return text_column([as_text(value) for value in column.to_pylist()])
     return pd.Series(column.cast(pa.large_string()).fill_null(""), dtype="str")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from corrtopic.readers import limits
 from corrtopic.readers.cells import text_column
-from corrtopic.readers.tables.names import KNOWN, key
+from corrtopic.readers.tables.names import CONTENT, KNOWN, key
 
 HEADER_SEARCH_ROWS = 40
 CELLS_AT_A_TIME = 200_000
@@ -28,7 +28,16 @@ class Table:
 
 
 def known_names(row: Row) -> int:
-    return len(KNOWN.intersection(key(cell) for cell in row if len(cell) < 100))
+    return len(KNOWN.intersection(map(key, filter(_is_short, row))))
+
+
+def _is_short(cell: str) -> bool:
+    return len(cell) < 100
+
+
+def title_notes(rows_above: Iterable[Row]) -> tuple[str, ...]:
+    count = sum(not is_blank(row) for row in rows_above)
+    return (f"Rows above the header were passed over: {count}.",) if count else ()
 
 
 def find_header(rows: Sequence[Row]) -> int:
@@ -45,6 +54,10 @@ def find_header(rows: Sequence[Row]) -> int:
         stands_out = width * 2 > usual[0][0] and (width > widest_above or widest_above == 1)
         if score > best_score and (score > 1 or stands_out):
             best, best_score = number, score
+            # Below a full header with a column of text, known names are only values.
+            is_full = width >= usual[0][0] and all(widths[number + 1 : number + 2])
+            if is_full and CONTENT.intersection(map(key, filter(_is_short, rows[number]))):
+                break
         widest_above = max(widest_above, width)
     if best is not None:
         return best
@@ -63,7 +76,7 @@ def column_names(header: Iterable[str]) -> list[str]:
 
 
 def cells_of(name: str, header: Row, rows: Iterable[tuple[int, Row]]) -> pd.DataFrame:
-    """Cells from numbered rows as wide as the header. Unnamed, empty columns are dropped."""
+    """Cells from numbered rows as wide as the header."""
     limits.check_shape(name, 0, len(header))
     names, rows = column_names(header), iter(rows)
     parts, count = [], 0
@@ -75,7 +88,12 @@ def cells_of(name: str, header: Row, rows: Iterable[tuple[int, Row]]) -> pd.Data
         columns = map(text_column, zip(*values, strict=True))
         parts.append(pd.DataFrame(dict(zip(names, columns, strict=True))).set_axis(list(numbers)))
     cells = pd.concat(parts) if parts else pd.DataFrame(columns=names, dtype="str")
-    unnamed = (name for name, cell in zip(names, header, strict=True) if not cell.strip())
+    return without_padding(cells, header)
+
+
+def without_padding(cells: pd.DataFrame, header: Row) -> pd.DataFrame:
+    """Drop the columns that have neither a name nor a value."""
+    unnamed = (name for name, cell in zip(cells, header, strict=True) if not cell.strip())
     return cells.drop(columns=[name for name in unnamed if (cells[name] == "").all()])
 
 

@@ -16,6 +16,7 @@ from corrtopic.readers.tables.table import (
     cells_of,
     find_header,
     is_blank,
+    title_notes,
 )
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -44,14 +45,12 @@ def read_workbook(file: File) -> list[Table]:
 
 def _table(name: str, sheet: Any, found: bool) -> Table:
     rows = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    # One cell may hold the same long text as many others, at no cost in the file.
-    limits.check_size(name, sum(len(cell) for row in rows for cell in row))
     _fill_merged(rows, sheet.merged_cell_ranges or [])
     numbered = [(number, row) for number, row in enumerate(rows, 1) if not is_blank(row)]
     numbered = numbered or [(1, [""])]
     header = find_header([row for _, row in numbered[:HEADER_SEARCH_ROWS]])
     cells = cells_of(name, numbered[header][1], numbered[header + 1 :])
-    return Table(name, "Workbook", cells, found)
+    return Table(name, "Workbook", cells, found, title_notes(row for _, row in numbered[:header]))
 
 
 def _fill_merged(rows: list[list[str]], ranges: Iterable[tuple[Corner, Corner]]) -> None:
