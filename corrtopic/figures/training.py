@@ -8,16 +8,16 @@ from markupsafe import Markup
 from corrtopic.figures import markup
 from corrtopic.figures.theme import BLUE, styled
 
+FEW_POINTS = 10
 MAX_POINTS = 400
 MAX_TOPICS = 10
 MAX_WORDS = 7
 
 
-def likelihood_curve(reports: Sequence[tuple[str, float]]) -> go.Figure:
-    """The latest stage's log-likelihood. Other stages' values are on other scales."""
-    values = [value for stage, value in reports if stage == reports[-1][0]]
+def likelihood_curve(values: Sequence[float]) -> go.Figure:
     step = len(values) // MAX_POINTS + 1
-    line = go.Scatter(y=values[::step], mode="lines", line={"color": BLUE}, hoverinfo="y")
+    mode = "lines" if len(values) > FEW_POINTS else "lines+markers"
+    line = go.Scatter(y=values[::step], mode=mode, line={"color": BLUE}, hoverinfo="y")
     figure = styled(go.Figure(line), 280)
     figure.update_xaxes(title="As training goes on", showticklabels=False, fixedrange=True)
     figure.update_yaxes(title="Log-likelihood per word", fixedrange=True)
@@ -25,10 +25,8 @@ def likelihood_curve(reports: Sequence[tuple[str, float]]) -> go.Figure:
 
 
 def forming_topics(topic_words: Sequence[Sequence[str]]) -> Markup:
-    """Topics have no numbers yet: they get them, by size, when the fit ends."""
+    """A line a topic, without numbers: topics only get those when the fit ends."""
     lines = [", ".join(words[:MAX_WORDS]) for words in topic_words[:MAX_TOPICS]]
-    if len(topic_words) > MAX_TOPICS:
-        lines.append(f"and {len(topic_words) - MAX_TOPICS:,} more")
     item = Markup(
         '<li dir="auto" style="margin:0;padding:.15rem 0;border-top:1px solid var(--ct-rule);'
         'font-size:.9rem;white-space:nowrap;overflow:hidden;text-overflow:ellipsis">{}</li>'

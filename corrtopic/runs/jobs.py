@@ -80,15 +80,23 @@ class Jobs:
         return next((job for job in self.of(workspace) if job.id == job_id), None)
 
     def start(
-        self, workspace: Workspace, recipe: Recipe, title: str, corpus: Corpus | None = None
+        self,
+        workspace: Workspace,
+        recipe: Recipe,
+        title: str,
+        corpus: Corpus | None = None,
+        job_id: str = "",
     ) -> str:
-        """Write the job down, with its corpus if it takes one, queue it and return its id."""
-        job = Job(new_id() if recipe.makes_run else recipe.key, title, recipe)
+        """Write the job down, with its corpus if it takes one, queue it and return its id.
+
+        A caller that may ask twice for one run gives the id itself, and gets one job.
+        """
+        job = Job((job_id or new_id()) if recipe.makes_run else recipe.key, title, recipe)
         if recipe.run_id:
             workspace.info(recipe.run_id)
         place = self._place(workspace, job)
         try:
-            if recipe.takes_corpus:
+            if recipe.takes_corpus and not place.corpus.exists():
                 self._check_room(workspace)
                 save_value(corpus, workspace.writable(place.corpus))
             self._enqueue(workspace, job, corpus)
@@ -100,8 +108,7 @@ class Jobs:
 
     def resume(self, workspace: Workspace, job_id: str) -> None:
         """Carry on an interrupted or failed job from its last checkpoint."""
-        job = self.find(workspace, job_id)
-        if job and job.state != "done":
+        if job := self.find(workspace, job_id):
             self._enqueue(workspace, job, None)
 
     def remove(self, workspace: Workspace, job_id: str) -> None:
@@ -135,7 +142,8 @@ class Jobs:
     def _enqueue(self, workspace: Workspace, job: Job, corpus: Corpus | None) -> None:
         place = self._place(workspace, job)
         with self._lock:
-            if (same := self.find(workspace, job.id)) and same.is_active:
+            same = self.find(workspace, job.id)
+            if (same and same.is_active) or workspace.find(job.id):
                 return
             self._check_room(workspace)
             row = (job.id, job.title, job.recipe.to_json(), _this_server(), time.time())

@@ -41,6 +41,10 @@ class Task:
         progress = self.progress
         return min(1.0, progress.done / progress.total) if progress.total else 0.0
 
+    @property
+    def seconds_run(self) -> float:
+        return 0.0 if self._started is None else monotonic() - self._started
+
     def seconds_left(self) -> float | None:
         """From the recent pace, since the first steps also wait for the compiler."""
         pace = self._pace.copy()

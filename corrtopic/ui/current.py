@@ -78,6 +78,17 @@ def reopen_last_runs() -> None:
         location.write(**{name: run.id for name, run in last.items() if run})
 
 
+def note_open_runs() -> None:
+    """Remember the runs in the URL for the next visit. A new one no longer needs announcing."""
+    for kind, name in URL_NAMES.items():
+        named = location.read(name)
+        if named and named != st.session_state.get(f"noted_{name}") and open_info(kind):
+            with suppress(InputError):  # A full disk is no reason to keep someone from reading.
+                workspace().set_setting(name, named)
+                server_jobs().remove(workspace(), named)
+            st.session_state[f"noted_{name}"] = named
+
+
 def _result(kind: Kind) -> Result[Corpus]:
     name = URL_NAMES[kind]
     if not location.read(name):
@@ -89,16 +100,7 @@ def _result(kind: Kind) -> Result[Corpus]:
         layout.header("This run cannot be opened", str(error))
         layout.link_button("Open the sample", location.href(st.session_state.page, **{name: None}))
         st.stop()
-    _note_opened(name, run_id(result))
     return result
-
-
-def _note_opened(name: str, opened_id: str) -> None:
-    if st.session_state.get(f"opened_{name}") != opened_id:
-        st.session_state[f"opened_{name}"] = opened_id
-        with suppress(InputError):  # A full disk is no reason to keep someone from reading.
-            workspace().set_setting(name, opened_id)
-            server_jobs().remove(workspace(), opened_id)
 
 
 def _fit_sample(kind: Kind) -> NoReturn:
@@ -113,7 +115,8 @@ def _fit_sample(kind: Kind) -> NoReturn:
             samples.fitting(home(), kind, again=True)
             st.rerun()
     else:
-        _watch_sample(task)
+        with st.container(key="sample_fit"):
+            _watch_sample(task)
     layout.caption(FICTION_NOTICE)
     st.stop()
 

@@ -3,9 +3,13 @@
 import streamlit as st
 
 from corrtopic.figures.markup import counted
+from corrtopic.figures.training import MAX_TOPICS
+from corrtopic.models.estimator import top_words
 from corrtopic.runs.jobs import Job
 from corrtopic.ui import current, layout
 from corrtopic.ui.jobs import job_panel, server_jobs
+from corrtopic.ui.progress import fit_picture
+from corrtopic.ui.refusals import refusals
 from corrtopic.ui.visitor import workspace
 
 
@@ -25,25 +29,33 @@ def jobs_finding(jobs: list[Job]) -> str:
 def job_list(jobs: list[Job]) -> None:
     # One container, so that what follows keeps its place as jobs come and go.
     with st.container():
-        for job in jobs:
+        for job in reversed(jobs):
             if job.state == "done":
-                _finished(job)
+                _finished(job, with_picture=job is jobs[-1])
             else:
                 job_panel(job)
+        if started := st.session_state.pop("started_job", None):
+            script = f"document.getElementById('top').scrollIntoView() // {started}"
+            st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-def _finished(job: Job) -> None:
+def _finished(job: Job, with_picture: bool) -> None:
     run = workspace().info(job.id)
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        layout.html(
-            '<p role="status" style="margin:0"><b dir="auto">{}</b> is ready.</p>', run.name
-        )
-        with st.container(width="content"):
-            layout.link_button("Explore it", current.run_href(run))
-        st.button(
-            "Dismiss",
-            key=f"dismiss_{job.id}",
-            type="tertiary",
-            on_click=server_jobs().remove,
-            args=(workspace(), job.id),
-        )
+    with st.container(border=True), refusals():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            ready = '<p role="status" style="margin:0"><b dir="auto">{}</b> is ready.</p>'
+            layout.html(ready, run.name)
+            with st.container(width="content"):
+                layout.link_button("Explore it", current.run_href(run))
+            st.button(
+                "Dismiss",
+                key=f"dismiss_{job.id}",
+                type="tertiary",
+                on_click=server_jobs().remove,
+                args=(workspace(), job.id),
+            )
+        if with_picture and job.recipe.action == "train":
+            model = workspace().open(run.id).model
+            curve = list(getattr(model, "log_likelihoods_", []))
+            words = top_words(model.components_[:MAX_TOPICS].T, model.vocabulary_)
+            fit_picture(curve, words, "The largest topics", job.id)

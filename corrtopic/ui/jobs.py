@@ -33,12 +33,13 @@ def my_jobs() -> list[Job]:
     return server_jobs().of(workspace())
 
 
-def start_training(source: Corpus | Result[Corpus], settings: Settings, name: str) -> str:
+def start_training(
+    source: Corpus | Result[Corpus], settings: Settings, name: str, job_id: str = ""
+) -> str:
     """Fit a corpus, or an open run's corpus again, as a new run. Returns the id it will have."""
-    if isinstance(source, Result):
-        recipe = Recipe("train", run_id(source), asdict(settings))
-        return server_jobs().start(workspace(), recipe, name)
-    return server_jobs().start(workspace(), Recipe("train", None, asdict(settings)), name, source)
+    run, corpus = (run_id(source), None) if isinstance(source, Result) else (None, source)
+    recipe = Recipe("train", run, asdict(settings))
+    return server_jobs().start(workspace(), recipe, name, corpus, job_id)
 
 
 def start_adding(result: Result[Corpus], corpus: Corpus, name: str) -> str:
@@ -94,6 +95,7 @@ def job_panel(job: Job) -> None:
             _job_buttons(job)
         if job.is_active:
             _watch(job.id)
+            layout.caption("This carries on if you change page or close the tab.")
         elif job.state == "failed":
             layout.warning(job.error)
         else:

@@ -1,10 +1,12 @@
 """Start the app's server."""
 
+import gc
 import os
 import socket
 import time
 import webbrowser
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
 from threading import Thread
 
 import psutil
@@ -23,8 +25,6 @@ DEFAULT_PORTS = range(8501, 8601)
 
 def launch(port: int | None = None, host: str | None = None, open_browser: bool = True) -> None:
     """Serve until interrupted. With no `host`, only this computer can connect."""
-    from streamlit.web import cli
-
     address = host or LOOPBACK
     port = choose_port(address, port)
     # Bad settings are refused here, not on a visitor's page.
@@ -35,12 +35,17 @@ def launch(port: int | None = None, host: str | None = None, open_browser: bool 
     link = f"{_url(own_address, port)}?token={token}"
 
     def announce() -> None:
-        _wait_for(own_address, port)
+        # The port opens before the app is imported, so the browser can start in the meantime.
+        _connect(own_address, port).close()
         print(greeting(link, host, port), flush=True)
         if open_browser:
             webbrowser.open(link)
 
+    gc.disable()
+    Thread(target=_collect_once_serving, args=[own_address, port], daemon=True).start()
     Thread(target=announce, daemon=True).start()
+    from streamlit.web import cli
+
     options = [
         f"--server.address={address}",
         f"--server.port={port}",
@@ -91,8 +96,21 @@ def _url(address: str, port: int) -> str:
     return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
 
 
-def _wait_for(address: str, port: int) -> None:
+def _collect_once_serving(address: str, port: int) -> None:
+    """Imports make objects that last for good. Not scanning them speeds the launch and clicks."""
+    try:
+        with closing(_connect(address, port)) as connection, suppress(OSError, HTTPException):
+            connection.request("GET", "/_stcore/health")
+            connection.getresponse()
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _connect(address: str, port: int) -> HTTPConnection:
+    connection = HTTPConnection(address, port)
     while True:
-        with suppress(OSError), socket.create_connection((address, port), timeout=1):
-            return
+        with suppress(OSError):
+            connection.connect()
+            return connection
         time.sleep(0.05)

@@ -1,36 +1,25 @@
 """The Train page's list of saved runs."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from io import BytesIO
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from corrtopic.figures.markup import counted
+from corrtopic.figures.model_names import model_label
+from corrtopic.runs import samples
 from corrtopic.runs.limits import MB
 from corrtopic.runs.runfile import EXTENSION
-from corrtopic.runs.workspace import MAX_NAME_LENGTH, RunInfo
+from corrtopic.runs.workspace import MAX_NAME_LENGTH, Kind, RunInfo
 from corrtopic.ui import current, layout, location
 from corrtopic.ui.refusals import refusals
 from corrtopic.ui.visitor import home, is_owner, workspace
 
-MODEL_LABELS = {
-    "cctm": "CCTM",
-    "cctm-minus": "CCTM−",
-    "corrlda": "CorrLDA",
-    "corrlda-plus": "CorrLDA+",
-    "sctm": "SCTM",
-    "lda": "LDA",
-    "dcmlda": "DCM-LDA",
-    "dbtm": "d-BTM",
-    "btm": "BTM",
-}
 RUNS_AT_FIRST = 12
-
-
-def model_label(name: str) -> str:
-    return MODEL_LABELS.get(name, name)
+FICTIONAL = "fictional, model-written and model-labelled"
 
 
 def saved_runs() -> None:
@@ -38,10 +27,15 @@ def saved_runs() -> None:
     own = [run for run in runs if run.holder is workspace()]
     shared = [run for run in runs if run.holder is not workspace()]
     show_all = location.read("all") is not None
-    for run in (own if show_all else own[:RUNS_AT_FIRST]) + shared:
+    for run in own if show_all else own[:RUNS_AT_FIRST]:
         _row(run)
     if len(own) > RUNS_AT_FIRST and not show_all:
         layout.link_button(f"Show all {len(own)} of your runs", location.here(all=1))
+    for run in shared:
+        _row(run)
+    for kind in samples.NAMES:
+        if samples.find(home(), kind) is None:
+            _unfitted_sample(kind)
 
 
 def run_upload() -> None:
@@ -57,7 +51,8 @@ def run_upload() -> None:
         return
     with refusals(), st.spinner("Checking the run"):
         workspace().check_upload(file.size)
-        run_id = workspace().add_file(BytesIO(file.getvalue()), file.name)
+        file.seek(0)
+        run_id = workspace().add_file(file, file.name)
         st.session_state.runs_uploaded = st.session_state.get("runs_uploaded", 0) + 1
         current.open_run(run_id)
         st.rerun()
@@ -78,28 +73,48 @@ def limits_note() -> None:
 
 
 def _row(run: RunInfo) -> None:
-    with st.container(
-        border=True, horizontal=True, vertical_alignment="center", key=f"run_{run.id}"
-    ):
-        layout.html(
-            '<div style="min-width:14rem"><strong dir="auto">{}</strong>'
-            '<p class="ct-caption" style="margin:0">{}</p></div>',
-            run.name,
-            " · ".join(_facts(run)),
+    with _entry(run.id, run.name, _facts(run)):
+        if run.holder is workspace():
+            _action("Rename", _rename, run)
+            if is_owner():
+                _action("Unpublish" if run.published else "Publish", _publish, run)
+            _action("Delete", _delete, run)
+        st.download_button(
+            "Download",
+            partial(workspace().download, run.id),
+            file_name=_file_name(run.name),
+            mime="application/octet-stream",
+            key=f"download_run_{run.id}",
+            on_click="ignore",
+            type="tertiary",
         )
-        with st.container(horizontal=True, vertical_alignment="center", width="content"):
-            with st.container(width="content"):
-                layout.link_button("Open", current.run_href(run))
-            st.download_button(
-                "Download",
-                partial(workspace().download, run.id),
-                file_name=_file_name(run.name),
-                mime="application/octet-stream",
-                key=f"download_run_{run.id}",
-                on_click="ignore",
-            )
-            if run.holder is workspace() and st.button("Manage", key=f"manage_{run.id}"):
-                _manage(run)
+        _open_button(current.run_href(run))
+
+
+def _unfitted_sample(kind: Kind) -> None:
+    with _entry(kind, samples.NAMES[kind], ["Fitted when first opened", FICTIONAL]):
+        _open_button(location.href(current.FIRST_PAGES[kind], **{current.URL_NAMES[kind]: None}))
+
+
+def _entry(key: str, name: str, facts: list[str]) -> DeltaGenerator:
+    """Draw a name over its facts, and return the place beside them for buttons."""
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"run_{key}"):
+        layout.html(
+            '<strong dir="auto">{}</strong><p class="ct-caption" style="margin:0">{}</p>',
+            name,
+            " · ".join(facts),
+        )
+        return st.container(horizontal=True, vertical_alignment="center", width="content")
+
+
+def _action(label: str, dialog: Callable[[RunInfo], None], run: RunInfo) -> None:
+    if st.button(label, key=f"{label}_{run.id}", type="tertiary"):
+        dialog(run)
+
+
+def _open_button(href: str) -> None:
+    with st.container(width="content"):
+        layout.link_button("Open", href)
 
 
 def _facts(run: RunInfo) -> list[str]:
@@ -113,34 +128,46 @@ def _facts(run: RunInfo) -> list[str]:
     if run.holder is not home().samples:
         facts.append(f"{made.day} {made:%b %Y, %H:%M}")
     if run.fictional:
-        facts.append("fictional, model-written and model-labelled")
+        facts.append(FICTIONAL)
     if run.published and run.holder is not home().samples:
         facts.append("published to everyone" if is_owner() else "published by the host")
     return facts
 
 
-@st.dialog("Manage this run")
-def _manage(run: RunInfo) -> None:
+@st.dialog("Rename this run")
+def _rename(run: RunInfo) -> None:
+    with refusals(), st.form("rename_run", border=False):
+        name = st.text_input("New name", run.name, max_chars=MAX_NAME_LENGTH)
+        if st.form_submit_button("Save", type="primary"):
+            workspace().rename(run.id, name)
+            st.rerun()
+
+
+@st.dialog("Who can see this run")
+def _publish(run: RunInfo) -> None:
+    if run.published:
+        layout.plain(f"Visitors to this server will no longer see “{run.name}”.")
+    else:
+        layout.plain(
+            f"Everyone who can reach this server will be able to read and download “{run.name}”, "
+            "with all its text and your topic names and marks. Their own changes stay private."
+        )
     with refusals():
-        with st.form("manage_run", border=False):
-            name = st.text_input("Name", run.name, max_chars=MAX_NAME_LENGTH)
-            published = is_owner() and st.checkbox(
-                "Publish: everyone who visits this server can read and download it", run.published
-            )
-            if st.form_submit_button("Save", type="primary"):
-                workspace().rename(run.id, name)
-                workspace().publish(run.id, published)
-                st.rerun()
-        with st.expander("Delete this run"):
-            layout.plain("The run, its topic names and its marks will be gone for good.")
-            if st.button("Delete for good"):
-                workspace().delete(run.id)
-                location.write(**{key: None for key in location.OPEN_RUNS if _names(key, run)})
-                st.rerun()
+        if st.button("Make it private" if run.published else "Publish to everyone", type="primary"):
+            workspace().publish(run.id, not run.published)
+            st.rerun()
 
 
-def _names(url_name: str, run: RunInfo) -> bool:
-    return location.read(url_name) == run.id
+@st.dialog("Delete this run")
+def _delete(run: RunInfo) -> None:
+    layout.plain(f"“{run.name}”, its topic names and its marks will be gone for good.")
+    with refusals():
+        if st.button("Delete for good", type="primary"):
+            workspace().delete(run.id)
+            name = current.URL_NAMES[run.kind]
+            if location.read(name) == run.id:
+                location.write(**{name: None})
+            st.rerun()
 
 
 def _file_name(name: str) -> str:

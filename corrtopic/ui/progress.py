@@ -1,9 +1,10 @@
 """Showing a task while it runs."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from corrtopic.figures.markup import counted
-from corrtopic.figures.theme import PLOTLY_CONFIG
 from corrtopic.figures.training import forming_topics, likelihood_curve
 from corrtopic.runs.tasks import Task
 from corrtopic.ui import layout
@@ -21,23 +22,34 @@ def duration(seconds: float) -> str:
 
 
 def progress_bar(task: Task) -> None:
-    left = task.seconds_left()
-    forecast = f" · about {duration(left)} left" if left else ""
+    facts = [task.progress.stage, f"{task.fraction:.0%}"]
+    if left := task.seconds_left():
+        facts.append(f"about {duration(left)} left")
+    elif task.seconds_run >= 2:  # Something must move while the sampler is being compiled.
+        facts.append(f"{counted(int(task.seconds_run), 'second')} so far")
     st.progress(task.fraction)
-    layout.caption(f"{task.progress.stage} · {task.fraction:.0%}{forecast}")
+    layout.caption(" · ".join(facts))
 
 
 def fit_so_far(task: Task, key: str) -> None:
-    """The likelihood curve beside the topics' words, once there are any."""
-    if not task.curve and not task.topic_words:
+    """A running fit's likelihood and words. Other stages' likelihoods are on other scales."""
+    reports = task.curve.copy()
+    curve = [value for stage, value in reports if stage == reports[-1][0]]
+    fit_picture(curve, task.topic_words, "Topics taking shape", key)
+
+
+def fit_picture(
+    curve: Sequence[float], topic_words: Sequence[Sequence[str]], words_title: str, key: str
+) -> None:
+    """The likelihood curve beside the topics' words, or whichever there is."""
+    if not curve and not topic_words:
         return
-    curve, words = st.columns(2, gap="large")
-    if task.curve:
-        with curve:
+    left, right = st.columns(2, gap="large") if curve else (st.container(), st.container())
+    if curve:
+        with left:
             layout.caption("The fit improves as this climbs, and has settled when it levels off.")
-            figure = likelihood_curve(task.curve.copy())
-            st.plotly_chart(figure, key=f"curve_{key}", config=PLOTLY_CONFIG)
-    if task.topic_words:
-        with words:
-            layout.caption("Topics taking shape")
-            layout.show(forming_topics(task.topic_words))
+            layout.chart(likelihood_curve(curve), f"likelihood_{key}", alt="Log-likelihood so far")
+    if topic_words:
+        with right:
+            layout.caption(words_title)
+            layout.show(forming_topics(topic_words))

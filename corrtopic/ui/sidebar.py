@@ -5,12 +5,17 @@ import streamlit as st
 from corrtopic.runs.workspace import FICTION_NOTICE, Kind
 from corrtopic.ui import current, layout, location
 from corrtopic.ui.jobs import job_status, my_jobs
+from corrtopic.ui.refusals import refusals
+from corrtopic.ui.trained_upload import clear_upload_if_trained
 from corrtopic.ui.visitor import workspace
 
 POLL_SECONDS = 2
 
 
 def run_picker() -> None:
+    current.note_open_runs()
+    with refusals():
+        clear_upload_if_trained()
     page = st.session_state.page
     if page != "learn":
         _picker("headlines" if page == "headlines" else "threads")
@@ -54,8 +59,7 @@ def _training() -> None:
         if job.is_active:
             _watch(job.id)
         elif run := workspace().find(job.id):
-            if location.read(current.URL_NAMES[run.kind]) != run.id:
-                _link(f"{run.name} is ready", current.run_href(run))
+            _link(f"{run.name} is ready", current.run_href(run))
         else:
             _link(f"{job.title} has stopped", location.href("train"))
 

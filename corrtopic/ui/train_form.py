@@ -11,14 +11,15 @@ from corrtopic.analysis.training import Settings
 from corrtopic.corpus import Corpus, Threads
 from corrtopic.errors import InputError
 from corrtopic.figures.markup import counted
-from corrtopic.runs.workspace import MAX_NAME_LENGTH, RunInfo
+from corrtopic.figures.model_names import model_label
+from corrtopic.runs.workspace import MAX_NAME_LENGTH, RunInfo, new_id
 from corrtopic.ui import current, layout, location
-from corrtopic.ui.draft import draft, draft_corpus, draft_name
-from corrtopic.ui.jobs import start_training
-from corrtopic.ui.library import model_label
+from corrtopic.ui.draft import draft_corpus, draft_name
+from corrtopic.ui.jobs import server_jobs, start_training
 from corrtopic.ui.progress import duration
 from corrtopic.ui.refusals import refusals
 from corrtopic.ui.train_settings import URL_NAMES, choose_settings
+from corrtopic.ui.trained_upload import clear_upload_after
 from corrtopic.ui.visitor import workspace
 
 UPLOAD = "upload"
@@ -49,10 +50,11 @@ def train_form() -> None:
         )
     forecast = _forecast(source.corpus, settings)
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button("Train", type="primary", width=120)
+        job_id = _unused_job_id()
+        pressed = st.button("Train", key=f"train_{job_id}", type="primary", width=120)
         layout.caption(forecast)
     if pressed:
-        _start(source, settings, name.strip() or usual)
+        _start(source, settings, name.strip() or usual, job_id)
 
 
 def _choose_source() -> Source | None:
@@ -111,13 +113,21 @@ def _forecast(corpus: Corpus, settings: Settings) -> str:
         )
     size = estimate.bytes / 1e6
     memory = f"{size / 1000:.1f} GB" if size >= 950 else f"{max(10, round(size, -1)):.0f} MB"
-    return f"About {duration(estimate.seconds)} and {memory} of memory. You can leave this page."
+    return f"About {duration(estimate.seconds)} and {memory} of memory."
 
 
-def _start(source: Source, settings: Settings, name: str) -> None:
+def _unused_job_id() -> str:
+    """Chosen before the press, so that both halves of a double click ask for the same job."""
+    job_id: str = st.session_state.get("next_job", "")
+    if not job_id or server_jobs().find(workspace(), job_id) or workspace().find(job_id):
+        job_id = st.session_state.next_job = new_id()
+    return job_id
+
+
+def _start(source: Source, settings: Settings, name: str, job_id: str) -> None:
     with refusals(), st.spinner("Starting"):
-        start_training(source.run or source.corpus, settings, name)
         if source.run is None:
-            draft().clear()
-            location.write(source=None, **dict.fromkeys(CHOICES))
+            clear_upload_after(job_id)
+        start_training(source.run or source.corpus, settings, name, job_id)
+        st.session_state.started_job = job_id
         st.rerun()

@@ -9,11 +9,11 @@ from streamlit.delta_generator import DeltaGenerator
 from corrtopic.analysis import training
 from corrtopic.analysis.training import Settings
 from corrtopic.corpus import Corpus, Headlines, Threads
+from corrtopic.figures.model_names import model_label
 from corrtopic.models.biterm_terms import TERM_RULES
 from corrtopic.models.dbtm import MOST_CHAINS
 from corrtopic.models.estimator import MOST_SWEEPS, MOST_TOPICS
 from corrtopic.ui import location
-from corrtopic.ui.library import model_label
 
 URL_NAMES = ("topics", "model", "sweeps", "seed", "chains", "terms")
 ALLOWED = {

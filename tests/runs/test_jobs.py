@@ -75,6 +75,16 @@ def test_training_gives_the_run_that_training_directly_does(home, jobs):
     wait_until(lambda: not list(home.library.folder.glob("jobs/*")))
 
 
+def test_asking_twice_under_one_id_makes_one_run(home, jobs):
+    for _ in range(2):
+        for title in ("First", "Second"):
+            jobs.start(
+                home.library, Recipe("train", None, asdict(QUICK)), title, small_threads(), "a"
+            )
+        assert [job.state for job in ended(jobs, home.library)] == ["done"]
+    assert [run.name for run in home.library.runs()] == ["First"]
+
+
 def test_a_refit_takes_no_names_and_added_text_keeps_them(home, jobs):
     run_id = home.library.add(small_result())
     refit = jobs.start(home.library, Recipe("train", run_id, asdict(replace(QUICK, seed=1))), "A")
