@@ -1,6 +1,6 @@
 """The standard columns of each table, and their types."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -31,12 +31,12 @@ def _typed(name: str, values: pd.Series) -> pd.Series:
     return values.astype("str").fillna("")
 
 
-def with_ids(ids: pd.Series, taken: Iterable[str] = ()) -> pd.Series:
+def with_ids(ids: pd.Series) -> pd.Series:
     """The ids, with each blank replaced by its row number or, if that is taken, a spare number."""
     blank = ids == ""
     if not blank.any():
         return ids
-    used = {*ids[~blank].tolist(), *taken}
+    used = set(ids[~blank].tolist())
     spare = (name for name in map(str, count(len(ids))) if name not in used)
     filled = ids.copy()
     filled[blank] = [next(spare) if row in used else row for row in map(str, np.flatnonzero(blank))]

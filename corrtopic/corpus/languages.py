@@ -1,6 +1,6 @@
 """The languages that have names here, and which of them a corpus is in."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -68,6 +68,8 @@ CONFIDENT = 0.5
 """The detector's probability above which a text counts for its language."""
 PLAINLY_ENGLISH = 0.35
 """No other language has this share of English stop words."""
+FEWEST_STOP_WORDS = 0.03
+FEWEST_DISTINCT_WORDS = 50
 ENOUGH_WORDS = 2000
 COMMONEST = 50
 SHORT_WORD = 4
@@ -128,11 +130,11 @@ def likely_stop_words(language: str, *columns: pd.Series) -> list[str]:
 
 
 def _sample(column: pd.Series) -> list[str]:
-    """The openings of evenly spaced texts, as words without addresses or punctuation."""
+    """The openings of evenly spaced texts, as words without addresses, codes or punctuation."""
     filled = np.flatnonzero(column != "")
     rows = filled[:: max(1, len(filled) // SAMPLE_TEXTS)]
     openings = pa.array(column.iloc[rows].str.slice(0, SAMPLE_LENGTH).str.lower())
-    words = pc.replace_substring_regex(openings, r"[!-~]*[@/][!-~]*|[^\pL\pM]", " ").to_pylist()
+    words = pc.replace_substring_regex(openings, r"[!-~]*[@/0-9][!-~]*|[^\pL\pM]", " ").to_pylist()
     return [text for spaced in words if (text := " ".join(spaced.split()))]
 
 
@@ -149,16 +151,27 @@ def _votes(texts: list[str]) -> Counter[str]:
     # Loaded each time: it holds 100 MB that a corpus needs once.
     detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     detector.set_languages(list(LANGUAGES))
-    votes: Counter[str] = Counter()
-    doubtful = []
-    for text in texts:
+    found: defaultdict[str | None, list[str]] = defaultdict(list)
+
+    def judge(text: str) -> None:
         code, probability = detector.classify(text)
-        if probability >= CONFIDENT:
-            votes[code] += len(text.encode())
-        else:
-            doubtful.append(text)
-    rest = " ".join(doubtful)
-    code, probability = detector.classify(rest)
-    if probability >= CONFIDENT:
-        votes[code] += len(rest.encode())
-    return votes
+        found[code if probability >= CONFIDENT else None].append(text)
+
+    for text in texts:
+        judge(text)
+    judge(" ".join(found.pop(None, [])))
+    pooled = {code: " ".join(group) for code, group in found.items() if code}
+    return Counter(
+        {code: len(text.encode()) for code, text in pooled.items() if _bears_out(text, code)}
+    )
+
+
+def _bears_out(text: str, language: str) -> bool:
+    """Lists of keywords, names or codes fool the detector, but lack the language's stop words."""
+    if LANGUAGES[language].script != "Latin":
+        return not text.isascii()
+    words = text.split()
+    if not has_stop_words(language):
+        return len(set(words)) >= FEWEST_DISTINCT_WORDS
+    found = sum(len(word) > 1 and word in stop_words(language) for word in words)
+    return found > FEWEST_STOP_WORDS * len(words)

@@ -9,7 +9,7 @@ import Stemmer
 from corrtopic.corpus.languages import LANGUAGES, language_of_each_script, script_of
 from corrtopic.corpus.spelling import fold, without_accents
 from corrtopic.corpus.splitting import pieces
-from corrtopic.corpus.stop_words import stop_words
+from corrtopic.corpus.stop_words import quoted_stop_words, stop_words
 from corrtopic.corpus.tables import Preparation
 
 Word = tuple[int, int, str]
@@ -32,6 +32,8 @@ _CLITICS = {
 }
 """What is written on to a word without being part of it."""
 _ENGLISH_CLITICS = regex.compile(r"(?i)(?:['’](?:s|ll|ve|re|d|m))+$")
+_SHORT_GENDERED = re.compile(r"\w{2,4}(?P<vowel>[ao])s?")
+"""In a short Spanish or Portuguese word the last vowel often makes another word: casa, caso."""
 _NOT_A_WORD = regex.compile(
     r"""
     (?! \d [dgk] $ ) \d .*                       # a number, date or quantity, but not 5G
@@ -56,10 +58,12 @@ class Lexicon:
         self._pretokenized = preparation.pretokenized
         self._language = language
         self._languages = language_of_each_script([language, *preparation.languages])
-        self._stop_words = frozenset().union(*map(stop_words, self._languages.values()))
+        own_lists = map(stop_words, self._languages.values())
+        self._stop_words = frozenset(quoted_stop_words(language)).union(*own_lists)
         # A spelling has one term throughout the corpus, whichever text it is in.
         stemmed_as = language_of_each_script(preparation.languages)
         self._stemmers = {script: _stemmer(code) for script, code in stemmed_as.items()}
+        self._keeps_gender = stemmed_as["Latin"] in ("es", "pt")
         self._excluded: set[str] = set()
         self._excluded = set().union(*map(self._excluded_terms, preparation.extra_stop_words))
 
@@ -83,7 +87,10 @@ class Lexicon:
         stemmer = self._stemmers[script_of(spelling)]
         if self._pretokenized or stemmer is None:
             return spelling
-        return stemmer.stemWord(spelling) or spelling
+        stem: str = stemmer.stemWord(spelling) or spelling
+        if self._keeps_gender and (short := _SHORT_GENDERED.fullmatch(spelling)):
+            return stem + str(short["vowel"])
+        return stem
 
     def _excluded_terms(self, entry: str) -> list[str]:
         """An excluded word stands for itself as the vocabulary spells it, and as text would."""

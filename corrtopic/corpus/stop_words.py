@@ -19,6 +19,11 @@ def _changes() -> dict[str, dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("stop_words.toml").read_text("utf-8"))
 
 
+def quoted_stop_words(language: str) -> list[str]:
+    """Words to drop from this language's texts that are no sign of the language."""
+    return [*_EVERYWHERE.split(), *_changes().get(language, {}).get("quoted", "").split()]
+
+
 def has_stop_words(language: str) -> bool:
     return stopwordsiso.has_lang(language) or language in _BORROWED_LISTS
 
@@ -37,4 +42,4 @@ def stop_words(language: str) -> frozenset[str]:
         words |= {
             "و" + word for word in ("ما", "لا", "لم", "لن", "قد", "عن", "مع", "كل", "أن", "هم")
         }
-    return frozenset(words.union(_EVERYWHERE.split()).difference(changes.get("keep", "").split()))
+    return frozenset(words.difference(changes.get("keep", "").split()))

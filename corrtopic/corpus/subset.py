@@ -8,6 +8,7 @@ import pandas as pd
 
 from corrtopic.arrays import Ints
 from corrtopic.corpus.columns import HEADLINE_COLUMNS, standard_table
+from corrtopic.corpus.documents import Documents
 from corrtopic.corpus.repeats import earlier_equal
 from corrtopic.corpus.tables import Headlines, Threads
 
@@ -38,11 +39,17 @@ def select_threads(corpus: Threads, rows: Ints | Sequence[int]) -> Threads:
 
 
 def titles_as_headlines(corpus: Threads) -> Headlines:
-    """The titles of the articles that have one. A headline's id is its article's."""
-    rows = np.flatnonzero(corpus.articles["title"] != "")
-    names = {"article_id": "id", "title": "headline", "text": "fulltext"}
-    table = standard_table(corpus.articles.iloc[rows].rename(columns=names), HEADLINE_COLUMNS)
-    tokens = corpus.title_tokens.take(rows)
+    """Each article's title, or else its first sentence. A headline's id is its article's."""
+    articles, sentences = corpus.articles, corpus.thread_sentences
+    # Titles and sentences are numbered as one list, titles first.
+    chosen = np.arange(len(articles))
+    untitled = np.flatnonzero((articles["title"] == "") & (sentences.lengths > 0))
+    chosen[untitled] = len(articles) + sentences.words[sentences.offsets[untitled]]
+    texts = pd.concat([articles["title"], corpus.sentences["text"]]).iloc[chosen].array
+    rows = np.flatnonzero(texts != "")
+    named = articles.assign(id=articles["article_id"], headline=texts, fulltext=articles["text"])
+    table = standard_table(named.iloc[rows], HEADLINE_COLUMNS)
+    tokens = Documents.stack(corpus.title_tokens, corpus.sentence_tokens).take(chosen[rows])
     counts = np.bincount(tokens.words, minlength=len(corpus.vocabulary))
     used = np.flatnonzero(counts)
     vocabulary = _take(corpus.vocabulary.assign(count=counts), used)

@@ -91,8 +91,8 @@ def _layout(heaviest: tuple[tuple[str, float], ...], width: int, height: int) ->
     """Place the words, heaviest first, until one finds no room at the smallest size."""
     from wordcloud.wordcloud import IntegralOccupancyMap
 
-    # wordcloud's search never uses the first row and column of its grid, nor the last.
-    taken = np.zeros((height // CELL + 2, width // CELL + 2), dtype=np.uint8)
+    # wordcloud's search never uses the first row and column of its grid.
+    taken = np.zeros((height // CELL + 1, width // CELL + 1), dtype=np.uint8)
     room = IntegralOccupancyMap(*taken.shape, None)
     random = Random(0)
     placed = []

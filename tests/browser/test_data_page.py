@@ -113,7 +113,7 @@ def test_late_comments_join_the_open_run(app, newsroom_result):
     upload(page, "Add next month's files", comments=late)
     expect(page.get_by_text("This adds 1 comment to a copy of “May”")).to_be_visible()
     press(app, "Add to the run")
-    page.get_by_role("link", name="May, updated").first.click(timeout=120_000)
+    page.get_by_role("link", name="Explore it").click(timeout=120_000)
     expect(page.get_by_text("Kept name").first).to_be_visible()
     app.visit("Data")
     expect(page.get_by_text(f"{len(corpus.comments) + 1:,} comments in English")).to_be_visible()
@@ -123,7 +123,8 @@ def test_late_comments_join_the_open_run(app, newsroom_result):
     "words",
     [
         "government mammoth www illicit Straße ÉCOLE c++ " + "m" * 60,
-        "правительство жюри κυβέρνηση الحكومة مستشفى ממשלה सरकार किसानों 经济发展 トランプ 정부 รัฐบาล",
+        "правительство жюри κυβέρνηση الحكومة مستشفى ממשלה "
+        "सरकार किसानों 经济发展 トランプ 정부 รัฐบาล",
     ],
 )
 def test_cloud_words_neither_overlap_nor_leave_the_picture(app, words):

@@ -172,9 +172,10 @@ def test_selected_threads_keep_their_words_and_a_first_copy():
     assert part.vocabulary is corpus.vocabulary
 
 
-def test_titles_become_headlines():
-    corpus = build(["Rails.", "Desks.", "Water."], titles=["Trams return", "", "Floods return"])
+def test_titles_or_else_first_sentences_become_headlines():
+    corpus = build(["Rails.", "", "Floods return. Water."], titles=["Trams return", "", ""])
     titles = titles_as_headlines(corpus)
     assert titles.headlines["id"].tolist() == ["a0", "a2"]
+    assert titles.headlines["headline"].tolist() == ["Trams return", "Floods return."]
     assert spelled(titles, titles.tokens) == ["trams return", "floods return"]
     assert sorted(titles.vocabulary["count"]) == [1, 1, 2]

@@ -19,6 +19,8 @@ def build(texts, **options):
     [
         ([ENGLISH], ["en"]),
         (["", "😀", "https://example.org/a"], ["en"]),
+        (["tennis match final piano opera violin concerto"] * 20, ["en"]),
+        (["La luz de la calle en el barrio de los Austrias", SPANISH], ["es"]),
         ([SPANISH] * 30 + [ENGLISH], ["es"]),
         (["Городской совет решил не закрывать старый мост до зимы, пишет Reuters."], ["ru"]),
         ([ENGLISH] * 4 + ["市議会は冬まで古い橋を閉鎖しないと発表しました。"], ["en", "ja"]),

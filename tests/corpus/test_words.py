@@ -71,6 +71,11 @@ def test_forms_count_together_under_the_commonest_spelling():
     assert set(corpus.vocabulary["word"]) == {"policies", "running", "costs"}
 
 
+def test_short_spanish_words_that_differ_in_gender_stay_apart():
+    text = "casa casas caso plaza plazo vecinos vecinos vecina"
+    assert words(text, language="es") == "casa casa caso plaza plazo vecinos vecinos vecinos"
+
+
 @pytest.mark.parametrize(
     ("excluded", "expected"),
     [(["Votes"], "u.s. count"), (["u.s."], "vote vote count"), (["US vote"], "count")],

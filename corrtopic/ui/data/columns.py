@@ -1,6 +1,7 @@
 """Saying what each table holds and which column is which."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -54,7 +55,7 @@ def _choice(
     label: str, names: dict[str | None, str], choices: Choices, field: str, disabled: bool = False
 ) -> None:
     now = getattr(choices, field)
-    chosen = _select(label, names, now, field, disabled)
+    chosen: Any = _select(label, names, now, field, disabled)
     if chosen != now:
         _apply(replace(choices, **{field: chosen}))
 

@@ -16,6 +16,7 @@ from corrtopic.ui import layout
 PREVIEW_ROWS = 200
 PREVIEW_LENGTH = 400
 SKIPPED_ROWS = 1000
+TEXT_WIDTH = 420
 HEADINGS = {
     "id": "Id",
     "article_id": "Article id",
@@ -93,7 +94,7 @@ def _table(rows: pd.DataFrame, name: str, everything: pd.DataFrame | None = None
         if pd.api.types.is_integer_dtype(values):
             columns[column] = st.column_config.NumberColumn(heading, format="localized")
         else:
-            width = "large" if column in ("text", "headline") else None
+            width = TEXT_WIDTH if column in ("text", "headline") else None
             columns[column] = st.column_config.Column(heading, width=width)
     layout.table(rows, name, download=everything, column_config=columns, placeholder="")
 

@@ -19,6 +19,7 @@ from corrtopic.runs.workspace import is_fictional, run_id
 from corrtopic.ui import jobs, layout, location
 from corrtopic.ui.draft import draft
 from corrtopic.ui.progress import POLL_SECONDS, progress_bar
+from corrtopic.ui.trained_upload import clear_upload_after
 from corrtopic.ui.visitor import workspace
 
 FORMATS = (
@@ -118,8 +119,7 @@ def next_steps(corpus: Corpus, choices: Choices) -> None:
         if run:
             layout.caption(_changes(run, corpus))
     if run and add:
-        jobs.start_adding(run, corpus, draft().name)
-        draft().clear()
+        clear_upload_after(jobs.start_adding(run, corpus, draft().name))
     if add or train:
         location.go("train")
 

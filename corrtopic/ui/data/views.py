@@ -25,8 +25,8 @@ e-mail addresses are left out, and the forms of a word (*vote*, *votes*, *voted*
 Words too rare to say anything about a topic are dropped at training. The text that you read on
 other pages is never changed.
 
-**Your files** stay on the computer that runs corrtopic, and are deleted when training starts or you
-start again. A run keeps the rows that were read from them.
+**Your files** stay on the computer that runs corrtopic, and are deleted once their run is trained
+or you start again. A run keeps the rows that were read from them.
 """
 
 

@@ -62,8 +62,8 @@ def _rules(corpus: Corpus, choices: Choices, common: list[str]) -> None:
             help="Split at spaces and do nothing else: keep every word, exactly as it is written.",
         )
         if st.form_submit_button("Apply"):
-            changes = {"extra_stop_words": excluded, "pretokenized": pretokenized}
-            draft().apply(replace(choices, language=language or None, **changes))
+            choices = replace(choices, language=language or None, pretokenized=pretokenized)
+            draft().apply(replace(choices, extra_stop_words=excluded))
             st.rerun()
 
 
