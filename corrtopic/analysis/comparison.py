@@ -166,7 +166,7 @@ def compare_run(
     checkpoint: Path | None = None,
     **options: Any,
 ) -> Comparison:
-    """`compare_models` on a run's corpus, or on a sample of its threads with about so many words."""
+    """`compare_models` on a run's corpus, or on about `most_tokens` words of it."""
     corpus = sample_threads(result.corpus, most_tokens) if most_tokens else result.corpus
     return compare_models(corpus, checkpoint=checkpoint, **options)
 

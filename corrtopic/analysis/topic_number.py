@@ -31,6 +31,8 @@ TEST_EVERY = 4
 OBSERVED = 0.5
 TOLERANCE = 0.01
 """Perplexity this much above the best is worth paying for fewer topics."""
+MERGING_TOLERANCE = 0.02
+"""Greater, because merged topics are not fitted again."""
 LADDER_SHARE = 0.8
 MEASURES = ("partial_perplexity", "coherence", "distinctness", "stability")
 
@@ -60,8 +62,8 @@ class _Rung:
         return model, learning, held_out.hide_words(testing, OBSERVED, self.split_seed)
 
     def __call__(self, corpus: Threads, progress: OnProgress) -> Outcome:
-        model, learning, split = self.fit(corpus, progress_within(progress, 0, 0.85))
-        fit = held_out.partial_perplexity(model, split, progress_within(progress, 0.85, 1))
+        model, learning, split = self.fit(corpus, progress)
+        fit = _both_ways(model, split)
         texts = Documents.stack(learning.article_tokens, learning.comment_tokens)
         topics = model.topic_words_
         return {
@@ -80,7 +82,7 @@ def choose_topics(
     client: Any = None,
     checkpoint: Path | None = None,
 ) -> TopicChoice:
-    """The fewest topics that predict held-out words within 1% of the best that any number does."""
+    """The fewest topics that predict held-out words nearly as well as any number does."""
     sizes = [size for size in LADDER if size <= min(3 * usual_topics(corpus), len(corpus.articles))]
     too_little = TopicChoice(usual_topics(corpus), pd.DataFrame(), pd.DataFrame())
     corpus = held_out.sample_threads(corpus, MOST_TOKENS, seed)
@@ -99,11 +101,10 @@ def choose_topics(
     roomy_size = next((size for size in sizes if size > best_size), best_size)
     roomy = rungs[fits.loc[fits["topics"] == roomy_size, "partial_perplexity"].idxmin()]
     merged = _merge_down(corpus, roomy, progress_within(progress, LADDER_SHARE, 1))
-    tried = pd.concat([fits, merged])
-    good = tried["partial_perplexity"] <= (1 + TOLERANCE) * tried["partial_perplexity"].min()
+    recommended = min(_fewest(fits, TOLERANCE), _fewest(merged, MERGING_TOLERANCE))
     by_size = fits.groupby("topics")
-    ladder = by_size.mean().join(by_size.std(), rsuffix="_sd").reset_index()
-    return TopicChoice(int(tried.loc[good, "topics"].min()), ladder, merged)
+    ladder = by_size.mean().join(by_size.std().add_suffix("_sd")).reset_index()
+    return TopicChoice(recommended, ladder, merged)
 
 
 def choose_for_run(
@@ -111,6 +112,19 @@ def choose_for_run(
 ) -> TopicChoice:
     """`choose_topics` on a run's corpus."""
     return choose_topics(result.corpus, progress=progress, checkpoint=checkpoint)
+
+
+def _fewest(tried: pd.DataFrame, tolerance: float) -> int:
+    """The fewest topics that do nearly as well as the best few: the very best is partly luck."""
+    fits = tried["partial_perplexity"]
+    best = min(fits.nsmallest(SEEDS).mean(), (1 + tolerance) * fits.min())
+    return int(tried.loc[fits <= (1 + tolerance) * best, "topics"].min())
+
+
+def _both_ways(model: CCTM, split: held_out.Split) -> float:
+    """Each half predicts the other, which steadies the figure."""
+    halves = (split, held_out.Split(split.hidden, split.seen))
+    return float(np.sqrt(np.prod([held_out.partial_perplexity(model, half) for half in halves])))
 
 
 def _fit_table(rungs: list[_Rung], outcomes: list[Outcome]) -> pd.DataFrame:
@@ -131,7 +145,7 @@ def _merge_down(corpus: Threads, rung: _Rung, progress: OnProgress) -> pd.DataFr
     for smaller in merged_models(model):
         size = len(smaller.components_)
         progress(Progress(stage, len(fits), rung.n_topics))
-        fits[size] = held_out.partial_perplexity(smaller, split)
-        if fits[size] > (1 + 2 * TOLERANCE) * min(fits.values()):
+        fits[size] = _both_ways(smaller, split)
+        if fits[size] > (1 + 2 * MERGING_TOLERANCE) * min(fits.values()):
             break
     return pd.DataFrame({"topics": list(fits), "partial_perplexity": list(fits.values())})

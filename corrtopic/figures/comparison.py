@@ -60,8 +60,9 @@ def ranking_figure(comparison: Comparison, topics: int, observed: float) -> go.F
     """A bar for each model's partial perplexity, best first, and a dot for each fold."""
     folds = at_setting(comparison.folds, topics=topics, observed=observed)
     means = folds.groupby("model")["partial_perplexity"].mean().sort_values()
+    small = "<span style='font-size:12px'>{}</span>"
     names = {
-        name: f"<b>{model_label(name)}</b><br><span style='font-size:12px'>{LOOKS[name].idea}</span>"
+        name: f"<b>{model_label(name)}</b><br>{small.format(LOOKS[name].idea)}"
         for name in means.index
     }
     figure = theme.styled(go.Figure(), 70 + 44 * len(means))

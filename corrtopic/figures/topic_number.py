@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import plotly.graph_objects as go
 
-from corrtopic.analysis.topic_number import TOLERANCE, TopicChoice
+from corrtopic.analysis.topic_number import TopicChoice
 from corrtopic.figures.markup import counted, percent
 from corrtopic.figures.theme import BLUE, GREY, ORANGE, styled
 
@@ -51,8 +51,8 @@ def choice_finding(choice: TopicChoice, in_use: int) -> str:
             f"By its size alone, {choice.recommended} would suit this corpus."
         )
     finding = (
-        f"{counted(choice.recommended, 'topic')} is the fewest that predicts new text within "
-        f"{TOLERANCE:.0%} of the best. This run has {in_use}."
+        f"{counted(choice.recommended, 'topic')} is the fewest that predicts new text about "
+        f"as well as any number. This run has {in_use}."
     )
     if choice.recommended > 0.8 * choice.ladder["topics"].max():
         return f"{finding} That is near the most that was tried, so more may do better still."

@@ -20,7 +20,7 @@ QUESTION = (
 MEASURES = {"partial_perplexity": "Hidden words", "perplexity": "All words, as in the paper"}
 METHOD = r"""
 **Cross-validation.** The threads are dealt into folds. Each model is fitted without one fold and
-tested on it, for every fold in turn. Words that the fit never met are left out, for all models alike.
+tested on it, for every fold in turn. Words that the fit never met are left out.
 
 **Partial perplexity** shows the model a random share of each held-out article and comment, lets it
 infer topics from those words alone, and scores the hidden ones:

@@ -22,8 +22,8 @@ Each topic is a list of weights, one for every word. **Similarity** is the cosin
 lists: 100% for the same words in the same proportions, and 0% for no word in common. Topics are
 paired one to one so that the total similarity is as high as it can be (the Hungarian method).
 
-Words are matched by their stems, so the two runs may come from different months or corpora. When one
-run has more topics, those left over are listed last.
+Words are matched by their stems, so the two runs may come from different months or corpora. When
+one run has more topics, those left over are listed last.
 """
 
 

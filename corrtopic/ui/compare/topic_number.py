@@ -19,8 +19,8 @@ sampled first, and the fits are short.
 
 A fit with exactly enough topics often spends two on one subject and misses another. So the next
 size up from the best is taken, and its most alike topics are **merged**, a pair at a time, until
-prediction suffers. The recommendation is the fewest topics, fitted or merged, within 1% of the best
-prediction. The other three measures are there for you to weigh.
+prediction suffers. The recommendation is the fewest topics within 1% of the best fits, or within
+2% of the best merged ones. The other three measures are there for you to weigh.
 
 - **Coherence** is the mean normalised pointwise mutual information of a topic's top ten words,
   over articles and comments.
