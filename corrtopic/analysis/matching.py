@@ -5,24 +5,24 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from corrtopic.analysis.keywords import keywords
-from corrtopic.analysis.matching_quotes import quoting
 from corrtopic.analysis.matching_articles import distinct_comments
+from corrtopic.analysis.matching_quotes import quoting
 from corrtopic.analysis.matching_signals import Pairs, pairs_of
 from corrtopic.analysis.result import ThreadResult, remembered, stored
 from corrtopic.arrays import Bools, Floats, Ints
 from corrtopic.progress import OnProgress, Progress, silent
 
-WEIGHTS = {"words": 6.1, "focus": 4.9, "neighbours": 3.9, "topics": 4.8, "length": 0.9}
+WEIGHTS = {"words": 1.0, "focus": 0.72, "neighbours": 0.57, "topics": 0.77, "length": 0.17}
 """As printed by benchmarks/matching.py."""
-QUOTE_BONUS = 1000
+QUOTE_BONUS = 100
 """Far more than the blend can reach, so that quotes come first."""
 
-PLAUSIBLE_SCORE = 2.0
-PLAUSIBLE_RARITY = 0.6
-"""The shared words' summed rarity, in units of the corpus's rarest word."""
+PLAUSIBLE_SCORE = 0.35
+PLAUSIBLE_MARGIN = 1.2
+"""How far an answer may score below the same comment's best sentence."""
+PLAUSIBLE_RARITY = 0.55
 PLAUSIBLE_COSINE = 0.12
-COSINE_FOR_ONE_WORD = 0.5
+COSINE_FOR_ONE_WORD = 0.3
 FEWEST_TO_CHOOSE = 4
 """The sentences that an article needs before one of them can be said to stand out."""
 
@@ -57,12 +57,12 @@ def _is_quote(scores: Floats) -> Bools:
 
 def plausible(pairs: Pairs, scores: Floats) -> Bools:
     """A quote, or a high default score that rests on more than a chance word in common."""
-    rarest = keywords(pairs.articles.result).idf.max(initial=0)
+    quotes = _is_quote(scores)
+    blends = scores - QUOTE_BONUS * quotes
+    is_high = blends >= np.maximum(PLAUSIBLE_SCORE, pairs.best(blends) - PLAUSIBLE_MARGIN)
     least_cosine = np.where(pairs.shared_words() > 1, PLAUSIBLE_COSINE, COSINE_FOR_ONE_WORD)
-    has_words = (pairs.shared_rarity() >= PLAUSIBLE_RARITY * rarest) & (
-        pairs.cosine >= least_cosine
-    )
-    return np.asarray(_is_quote(scores) | (has_words & (scores >= PLAUSIBLE_SCORE)))
+    has_words = (pairs.shared_rarity() >= PLAUSIBLE_RARITY) & (pairs.cosine >= least_cosine)
+    return np.asarray(quotes | (is_high & has_words))
 
 
 def _pair_table(

@@ -77,6 +77,8 @@ class Articles:
 
         self._article, self._words = np.divmod(self._keys, max(len(result.corpus.vocabulary), 1))
         self.idf = keywords(result).idf[self._words]
+        self.rarity = self.idf / keywords(result).idf.max(initial=TINY)
+        """From 0 to 1 in a corpus of any size."""
         self.norms = tfidf_norms(self.tokens, self.idf)
         self._model_ids = model_word_ids(result)[self._words]
         self.is_modelled = self._model_ids >= 0
@@ -120,7 +122,7 @@ class Articles:
         counts = self.counts_of(self.entries_of(tokens, rows.document_of_token))
         others = np.maximum(np.bincount(counts.indices, minlength=len(self._keys)) - 1, 0)
         crowding = 1 + others * CROWD / np.maximum(rows.lengths, CROWD)[self._article]
-        return np.sqrt(self.idf * self.burstiness / crowding, dtype=np.float32) / 4
+        return np.sqrt(self.rarity * self.burstiness / crowding, dtype=np.float32) * 0.8
 
     @cached_property
     def topic_words(self) -> Floats:
@@ -140,10 +142,15 @@ class Articles:
 
     @cached_property
     def burstiness(self) -> Floats:
-        """log(1 + p(word | thread) / p(word)). For a word new to the model, its rarity."""
+        """log(1 + p(word | thread) / p(word)). A word new to the model has a stand-in."""
         overall = word_probabilities(self.result)[self._model_ids]
         lift = np.log1p(self._joint.sum(axis=1) / (overall + TINY), dtype=np.float32)
-        return np.where(self.is_modelled, lift, self.idf / 2)
+        return np.where(self.is_modelled, lift, self.typical_burstiness)
+
+    @property
+    def typical_burstiness(self) -> Floats:
+        """What can be guessed without the model: rare words burst more."""
+        return 5 * self.rarity
 
     @cached_property
     def topic_lift(self) -> Floats:

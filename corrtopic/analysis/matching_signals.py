@@ -95,6 +95,10 @@ class Pairs:
         values[np.repeat(starts, np.diff(matrix.indptr)) + matrix.indices] = matrix.data
         return values
 
+    def best(self, values: Floats) -> Floats:
+        """For each pair, the largest of its comment's values."""
+        return np.asarray(np.maximum.reduceat(values, self._layout.offsets[:-1])[self.comment])
+
     def keyword_scores(self) -> Floats:
         """BM25, with each sentence's distinct words as the query."""
         return self.flat(
@@ -128,9 +132,9 @@ class Pairs:
         return self.flat(self._cosines)
 
     def shared_rarity(self) -> Floats:
-        """The summed idf of the shared words, each less if it is all over the article."""
+        """The summed rarity of the shared words, each less if it is all over the article."""
         presence = self.articles.presence
-        weights = self.articles.idf / np.diff(presence.indptr).astype(np.float32) ** 0.25
+        weights = self.articles.rarity / np.diff(presence.indptr).astype(np.float32) ** 0.25
         return self.flat(self._weighted(np.sign(self._counts.data), weights) @ presence)
 
     def shared_words(self) -> Floats:
@@ -141,7 +145,6 @@ class Pairs:
         pointing = self._weighted(self._saturated, articles.word_weights) @ articles.pointing
         attention = np.exp(FOCUS_SHARPNESS * self.cosine)
         attention /= np.add.reduceat(attention, starts)[self.comment]
-        closest = np.maximum.reduceat(self.cosine, starts)[self.comment]
         topics = [
             (shares @ articles.topic_lift[first:end].T).ravel()
             for shares, first, end in self._by_thread()
@@ -149,7 +152,8 @@ class Pairs:
         return Signals(
             words=np.log1p(self.flat(pointing)),
             focus=np.log(FOCUS_FLOOR + attention),
-            neighbours=self.flat(self._cosines @ articles.band(NEIGHBOURS)) / (closest + 0.1),
+            neighbours=self.flat(self._cosines @ articles.band(NEIGHBOURS))
+            / (self.best(self.cosine) + 0.1),
             topics=np.concatenate(topics),
             length=np.log1p(self.tokens.lengths)[self.comment],
         )

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from corrtopic.analysis.matching import METHODS, blend, leading_sentences, matches_in, tie_breaks
-from corrtopic.analysis.matching_quotes import Wording, quoted_span
 from corrtopic.analysis.matching_articles import distinct_comments, first_in_thread
+from corrtopic.analysis.matching_quotes import Wording, quoted_span
 from corrtopic.analysis.matching_signals import pairs_of
 from corrtopic.analysis.result import ThreadResult, remembered
 from corrtopic.analysis.search import search

@@ -135,6 +135,12 @@ class Columns:
     def _sentence_href(self, sentence: int) -> str:
         return self._here(**FRESH_LIST | {"sentence": self._indexes[sentence]})
 
+    def _in_list(self, **changes: object) -> str:
+        """An address that stays in the list on view, which the present one may only imply."""
+        sentence = self._view.sentence
+        which = {"all": True} if sentence is None else {"sentence": self._indexes[sentence]}
+        return self._here(**{"sentence": None, "comment": None, **which, **changes})
+
     def _tabs(self) -> Markup:
         view = self._view
         n_comments = len(self._corpus.thread_comments[view.thread])
@@ -212,9 +218,7 @@ class Columns:
             self._parent(comment["parent_id"]),
             comment["comment_id"],
             str(is_chosen).lower(),
-            self._here(
-                sentence=None if view.sentence is None else self._indexes[view.sentence],
-                all=True if view.sentence is None else None,
+            self._in_list(
                 comment=None if is_chosen else comment["comment_id"],
                 part=view.page if is_chosen and view.page > 1 else None,
             ),
@@ -247,14 +251,14 @@ class Columns:
         view, total = self._view, len(self._view.listed)
         first, last = (view.page - 1) * PAGE_SIZE + 1, min(view.page * PAGE_SIZE, total)
         parts = [
-            link("Earlier", self._here(part=view.page - 1, comment=None)) if first > 1 else "",
+            link("Earlier", self._in_list(part=view.page - 1)) if first > 1 else "",
             f"{first:,}–{last:,} of {total:,}" if total > PAGE_SIZE else "",
-            link("More", self._here(part=view.page + 1, comment=None)) if last < total else "",
+            link("More", self._in_list(part=view.page + 1)) if last < total else "",
         ]
         hides_some = total < len(distinct_comments(self._result)[view.thread])
         if view.sentence is not None and view.request.method == "default":
             if view.request.weak:
-                parts.append(link("Hide the rest", self._here(weak=None, part=None, comment=None)))
+                parts.append(link("Hide the rest", self._in_list(weak=None, part=None)))
             elif hides_some:
                 parts.append(link("Rank the other comments too", self._here(weak=True)))
         return _note(_dotted(parts))

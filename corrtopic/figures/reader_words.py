@@ -74,5 +74,9 @@ def _best_start(text: str, marks: list[Word]) -> int:
     if first <= LEAD_IN:
         return 0
     earliest = first - LEAD_IN
-    sentence_end = max(text.rfind(stop, earliest, first) for stop in (". ", "? ", "! ", "\n"))
-    return max(sentence_end, text.find(" ", earliest, first), earliest) + 1
+    after = [
+        place + len(stop)
+        for stop in (". ", "? ", "! ", "\n")
+        if (place := text.rfind(stop, earliest, first)) >= 0
+    ]
+    return max(after, default=max(text.find(" ", earliest, first), earliest) + 1)
