@@ -48,6 +48,10 @@ class FileCache:
         value: Value = entry.value
         return value
 
+    def __contains__(self, path: Path) -> bool:
+        entry = self._entries.get(path)
+        return entry is not None and entry.value is not None
+
     def forget(self, path: Path) -> None:
         with self._lock:
             self._entries.pop(path, None)

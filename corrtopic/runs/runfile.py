@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -52,10 +53,12 @@ def load_run(
                 f"{called} is too large to open here: it needs {size / 1e6:,.0f} MB of memory, "
                 f"and the limit is {limit / 1e6:,.0f} MB."
             )
-        # Another release may work these tables out differently, or name their columns otherwise.
-        tables = decode(manifest["tables"], archive) if manifest["release"] == RELEASE else {}
-        corpus, model = decode(manifest["corpus"], archive), decode(manifest["model"], archive)
-        result = Result(corpus, model, manifest["name"], manifest["edits"], tables)
+        # Another release may work the tables out differently, or name their columns otherwise.
+        saved_tables = manifest["tables"] if manifest["release"] == RELEASE else None
+        nodes = [manifest["corpus"], manifest["model"], saved_tables]
+        with ThreadPoolExecutor() as pool:
+            corpus, model, tables = pool.map(lambda node: decode(node, archive), nodes)
+        result = Result(corpus, model, manifest["name"], manifest["edits"], tables or {})
         check_consistent(result)
         return result
 

@@ -1,6 +1,6 @@
 """The open run of threads and the open run of headlines. A URL naming none means the sample."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, NoReturn, cast
 
 import streamlit as st
@@ -9,6 +9,7 @@ from corrtopic.analysis.result import HeadlineResult, Result, ThreadResult
 from corrtopic.corpus import Corpus
 from corrtopic.errors import InputError
 from corrtopic.runs import samples
+from corrtopic.runs.cache import LOADED
 from corrtopic.runs.tasks import Task
 from corrtopic.runs.workspace import FICTION_NOTICE, NOT_HERE, Kind, RunInfo, run_id
 from corrtopic.ui import layout, location
@@ -41,9 +42,12 @@ def sample_result(kind: Kind) -> Result[Corpus]:
 
 
 def open_result(kind: Kind) -> Result[Corpus] | None:
-    """The open run of a kind if there is one, with nothing drawn or fitted."""
+    """The open run of a kind if there is one, without fitting a sample."""
     run = open_info(kind)
-    return workspace().open(run.id) if run else None
+    if run is None:
+        return None
+    with nullcontext() if run.path in LOADED else st.spinner("Opening the run"):
+        return workspace().open(run.id)
 
 
 def open_info(kind: Kind) -> RunInfo | None:

@@ -15,7 +15,8 @@ from corrtopic.models.dbtm import MOST_CHAINS
 from corrtopic.models.estimator import MOST_SWEEPS, MOST_TOPICS
 from corrtopic.ui import location
 
-URL_NAMES = ("topics", "model", "sweeps", "seed", "chains", "terms")
+URL_NAMES = ("topics", "auto", "model", "sweeps", "seed", "chains", "terms")
+AUTO_LABEL = "Choose the number of topics by trying several on held-out text (slower)"
 ALLOWED = {
     "topics": range(1, MOST_TOPICS + 1),
     "sweeps": range(1, MOST_SWEEPS + 1),
@@ -51,18 +52,20 @@ def choose_settings(corpus: Corpus, topics_column: DeltaGenerator) -> Settings:
             first, rest = st.columns([1, 2])
             chains = _number(first, "chains", usual.chains)
             chosen = replace(chosen, chains=chains, terms=_terms(rest, usual.terms, corpus))
-    if usual.topics == "auto":
-        return replace(chosen, topics=_clusters(topics_column))
+            return replace(chosen, topics=_clusters(topics_column))
+        if st.checkbox(AUTO_LABEL, **location.bound("auto", False)):
+            topics_column.text_input("Topics", "Chosen by trial fits", disabled=True)
+            return replace(chosen, topics="auto")
     return replace(chosen, topics=_number(topics_column, "topics", usual.topics))
 
 
-def _number(place: DeltaGenerator, name: str, usual: int | None) -> int | None:
+def _number(place: DeltaGenerator, name: str, usual: Any) -> int | None:
     """A whole number, or nothing if the model has no such setting."""
     if usual is None:
         return None
     allowed = ALLOWED[name]
     bound = location.bound(name, usual, allowed)
-    return place.number_input(name.capitalize(), allowed[0], allowed[-1], help=HELP[name], **bound)
+    return int(place.number_input(name.title(), allowed[0], allowed[-1], help=HELP[name], **bound))
 
 
 def _clusters(place: DeltaGenerator) -> int | Literal["auto"]:

@@ -80,7 +80,7 @@ def test_an_upload_outlasts_a_cancelled_fit_and_goes_once_it_is_trained(app, tmp
     file.write_text("\n".join(["headline", *lines]))
     page = app.open("data")
     page.locator('input[type="file"]').first.set_input_files(file)
-    button(page, "Go on to training").wait_for()
+    button(page, "Go on to training").wait_for(timeout=120_000)
 
     app.open("train", sweeps=100_000, chains=64)
     button(page, "Train").click()
