@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from corrtopic.analysis.chatter import leading_subject
 from corrtopic.analysis.topics import DISTINCTIVENESS, topic_names
 from corrtopic.figures.topic_tree import topics_finding
 from corrtopic.ui import layout, location, topic_views
@@ -23,7 +24,9 @@ with detail:
             "Topic",
             names,
             format_func=lambda number: f"{number}. {names[number]}",
-            **location.bound("topic", 1, names, clears=topic_views.WITHIN_TOPIC),
+            **location.bound(
+                "topic", leading_subject(result), names, clears=topic_views.WITHIN_TOPIC
+            ),
         )
         distinctiveness = st.select_slider(
             "Words: frequent to distinctive",

@@ -6,8 +6,8 @@ The signs are statistical, so they work in any language.
 import numpy as np
 import pandas as pd
 
-from corrtopic.analysis.off_topic_signals import LINK
-from corrtopic.analysis.result import ThreadResult, remembered, stored
+from corrtopic.analysis.off_topic import off_topic_scores
+from corrtopic.analysis.result import ThreadResult, stored
 from corrtopic.analysis.topics import (
     as_shares,
     corpus_words,
@@ -22,7 +22,7 @@ from corrtopic.corpus.stop_words import stop_words
 
 CHATTER_EDIT = "chatter"
 LEANS = (0.6, 0.8)
-COHESIONS = (1.25, 3.0)
+COHESIONS = (1.25, 2.3)
 """The further a topic leans to the comments, the more cohesion it needs to count as a subject."""
 MOSTLY_STOP_WORDS = 0.8
 ADVERTS = 0.3
@@ -62,6 +62,15 @@ def vague_topics(result: ThreadResult) -> Ints:
     return np.asarray(signs["topic"][(clarity < VAGUE) & (signs["coverage"] >= COVERED)])
 
 
+def leading_subject(result: ThreadResult) -> int:
+    """The first topic that is neither chatter nor vague, as far as there is one."""
+    return int(next(iter([*clear_topics(result), *subject_topics(result)]), 1))
+
+
+def clear_topics(result: ThreadResult) -> Ints:
+    return np.setdiff1d(subject_topics(result), vague_topics(result))
+
+
 @stored
 def topic_signs(result: ThreadResult) -> pd.DataFrame:
     """How each topic is used.
@@ -97,9 +106,8 @@ def topic_signs(result: ThreadResult) -> pd.DataFrame:
     )
 
 
-@remembered
 def has_link(result: ThreadResult) -> Bools:
-    return np.asarray(result.corpus.comments["text"].str.contains(LINK), dtype=bool)
+    return np.asarray(off_topic_scores(result)["has_link"], dtype=bool)
 
 
 def _cohesion(corpus: Threads, top_words: list[Ints]) -> list[float]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from corrtopic.analysis.attention import comparable_threads
-from corrtopic.analysis.chatter import subject_topics, vague_topics
+from corrtopic.analysis.chatter import clear_topics
 from corrtopic.analysis.result import ThreadResult, stored
 from corrtopic.analysis.topics import (
     TYPICAL_DISCOUNT,
@@ -33,8 +33,7 @@ def drifts(result: ThreadResult) -> pd.DataFrame:
     The topics of most threads come first. Chatter and vague topics are left out.
     """
     table = topic_drifts(result)
-    clear = np.setdiff1d(subject_topics(result), vague_topics(result))
-    table = table[table["topic"].isin(clear) & (table["threads"] >= FEWEST_THREADS)]
+    table = table[table["topic"].isin(clear_topics(result)) & (table["threads"] >= FEWEST_THREADS)]
     table = table.merge(topic_table(result)[["topic", "name", "words"]], on="topic")
     return with_comments(result, table.sort_values("threads", ascending=False, kind="stable"))
 

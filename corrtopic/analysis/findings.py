@@ -10,7 +10,7 @@ import pandas as pd
 
 from corrtopic.analysis.attention import COUNTED_WEIGHT, attention, comparable_threads, gaps
 from corrtopic.analysis.chatter import COVERED, topic_signs, vague_topics
-from corrtopic.analysis.raised import raised_words
+from corrtopic.analysis.raised import raised_subjects
 from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.topics import SUBSTANTIAL_SHARE, topic_table
 
@@ -76,7 +76,7 @@ def _with_unmentioned(result: ThreadResult, found: list[Finding]) -> list[Findin
 
     A finding about a topic that mixes one of them with other things gives way to it.
     """
-    table = raised_words(result)
+    table = raised_subjects(result)
     subjects = table[table["is_recurring"]].drop_duplicates("words")
     counted = [words.split(", ")[0] for words in subjects["words"]]
     top_words = topic_table(result).set_index("topic")["words"].str.split(", ")

@@ -11,11 +11,11 @@ import pandas as pd
 from scipy import sparse
 
 from corrtopic.analysis.attention import comparable_threads
-from corrtopic.analysis.chatter import chatter_topics, has_link, subject_topics, vague_topics
+from corrtopic.analysis.chatter import CHATTER_EDIT, chatter_topics, clear_topics, has_link
 from corrtopic.analysis.keywords import keywords
 from corrtopic.analysis.result import ThreadResult, stored
 from corrtopic.analysis.search import documents_with
-from corrtopic.analysis.topics import as_shares, largest, with_comments
+from corrtopic.analysis.topics import as_shares, largest, topic_table, with_comments
 from corrtopic.arrays import Floats, Ints
 
 MOST_COMMENTS = 60_000
@@ -32,13 +32,12 @@ WIDEST_SPREAD = 0.15
 COMPANIONS = 12
 SHOWN_COMPANIONS = 2
 SMALLEST_COHERENCE = 0.01
-EVIDENCE = 0.8
+EVIDENCE = 0.7
 EVIDENCE_WITH_A_TOPIC = 0.25
 """The least coherence × threads, without and with a topic to vouch for the subject."""
 SMALLEST_AGREEMENT = 0.4
 """How much of the comments one clear topic must fill to vouch for their subject."""
 SMALLEST_WEIGHT = 0.18
-MOST_CHATTER = 0.65
 MOST_LOCAL_CHATTER = 0.4
 MOST_OVERLAP = 0.3
 COLUMNS = ["words", "terms", "threads", "comments", "articles", "comment_id"]
@@ -61,9 +60,14 @@ def raised_subjects(result: ThreadResult) -> pd.DataFrame:
     """A row for each quote, with its subject's `words` (the counted one first) and their `terms`.
 
     `threads` and `comments` use the word where the article does not; `articles` do use it. Subjects
-    with `is_recurring` span threads, and the others belong to one.
+    with `is_recurring` span threads, and the others belong to one. The top words of a topic that
+    the user marked as chatter are left out.
     """
-    return with_comments(result, raised_words(result))
+    table, topics = raised_words(result), topic_table(result)
+    dismissed = [int(topic) for topic, is_so in result.edits_of(CHATTER_EDIT).items() if is_so]
+    dismissed_words = topics["words"][topics["topic"].isin(dismissed)].str.split(", ").explode()
+    counted = table["words"].map(lambda words: words.split(", ")[0])
+    return with_comments(result, table[~counted.isin(dismissed_words)])
 
 
 @stored
@@ -115,12 +119,10 @@ def _recurring(result: ThreadResult, mentions: _Mentions) -> Iterator[Ints]:
     # A larger corpus has more chances to repeat a word by accident.
     fewest = max(FEWEST_THREADS, 0.75 * np.sqrt(once["thread"].nunique()))
     candidates = words[
-        (words["threads"] >= fewest)
-        & (words["weight"] >= SMALLEST_WEIGHT)
-        & (words["chatter"] < MOST_CHATTER)
+        (words["threads"] >= fewest) & (words["weight"] >= SMALLEST_WEIGHT)
     ].nlargest(MOST_CANDIDATES, "excess")
     usual = mentions.vectors.sum(axis=0) / max(len(mentions.rows), 1)
-    clear = np.setdiff1d(subject_topics(result), vague_topics(result)) - 1
+    clear = clear_topics(result) - 1
     topic_counts = result.model.posterior_.comment_topic_counts
 
     covered = np.zeros(len(mentions.rows), dtype=bool)
@@ -136,7 +138,8 @@ def _recurring(result: ThreadResult, mentions: _Mentions) -> Iterator[Ints]:
         coherence = shared[companions[1:]].sum()
         topics = as_shares(topic_counts[mentions.rows[comments]]).mean(axis=0)
         is_vouched_for = topics[clear].max(initial=0) >= SMALLEST_AGREEMENT
-        needed = EVIDENCE_WITH_A_TOPIC if is_vouched_for else EVIDENCE
+        suspicion = 1 + candidates["chatter"][word] / 2
+        needed = EVIDENCE_WITH_A_TOPIC if is_vouched_for else EVIDENCE * suspicion
         if coherence >= max(SMALLEST_COHERENCE, needed / len(comments)):
             companions = companions[np.isin(companions, words.index) & (shared[companions] > 0)]
             subject = np.array([word, *companions[:SHOWN_COMPANIONS]])

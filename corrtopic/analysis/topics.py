@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from corrtopic.analysis.result import ThreadResult, remembered, stored
+from corrtopic.analysis.result import Result, ThreadResult, remembered, stored
 from corrtopic.arrays import Floats, Ints
+from corrtopic.corpus import Corpus
 
 NAME_EDIT = "topic_name"
 DISTINCTIVENESS = 0.4
@@ -80,7 +81,7 @@ def topic_words(
     n: int = LISTED_WORDS,
 ) -> pd.Series:
     """The top words of a global topic (β), as word → weight."""
-    return ranked_words(result, result.model.topic_words_[topic - 1], distinctiveness, n)
+    return ranked_words(result, as_shares(result.model.components_[topic - 1]), distinctiveness, n)
 
 
 def corpus_words(result: ThreadResult, topic: int) -> Ints:
@@ -128,9 +129,14 @@ def topic_summaries(result: ThreadResult) -> pd.DataFrame:
 
 def topic_table(result: ThreadResult) -> pd.DataFrame:
     """topic, name, words, share (of all modelled words) and threads (that feature it)."""
-    table = topic_summaries(result)
-    given = table["topic"].astype(str).map(dict(result.edits_of(NAME_EDIT)))
-    return table.assign(name=given.fillna(table["name"]).astype(str))
+    return with_given_names(result, topic_summaries(result))
+
+
+def with_given_names(result: Result[Corpus], table: pd.DataFrame) -> pd.DataFrame:
+    """The table with the user's names in place of the default ones."""
+    given = result.edits_of(NAME_EDIT)
+    pairs = zip(table["topic"], table["name"], strict=True)
+    return table.assign(name=[given.get(str(topic), name) for topic, name in pairs])
 
 
 def topic_names(result: ThreadResult) -> dict[int, str]:

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from corrtopic.analysis import periods, topic_tree, topics
 from corrtopic.analysis.attention import gaps
-from corrtopic.analysis.chatter import chatter_topics, subject_topics
+from corrtopic.analysis.chatter import chatter_topics, leading_subject, subject_topics
 from corrtopic.analysis.findings import findings
 from corrtopic.analysis.matching import most_answered, thread_matches
 from corrtopic.analysis.result import ThreadResult
@@ -69,7 +69,7 @@ def _over_time(result: ThreadResult, span: periods.Period) -> Section:
 
 
 def topics_section(result: ThreadResult) -> Section:
-    """Every topic's words, and the tree of the largest subject."""
+    """Every topic's words, and the tree of the leading subject."""
     table, chatter = topics.topic_table(result), chatter_topics(result)
     row = Markup("<tr><th>{}{}</th><td dir='auto'>{}</td><td>{}</td></tr>")
     rows = (
@@ -82,7 +82,7 @@ def topics_section(result: ThreadResult) -> Section:
         for topic in table.itertuples()
     )
     head = Markup("<thead><tr><th>Topic</th><th>Top words</th><th>Share</th></tr></thead>")
-    topic = int(next(iter(subject_topics(result)), 1))
+    topic = leading_subject(result)
     threads = topic_tree.threads_using(result, topic)[:LEAVES]
     drawing = tree(
         topic,

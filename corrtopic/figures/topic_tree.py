@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable
 import pandas as pd
 from markupsafe import Markup
 
-from corrtopic.analysis.chatter import chatter_topics
+from corrtopic.analysis.chatter import leading_subject
 from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.topics import topic_table
 from corrtopic.figures.markup import counted, joined, percent, topic_label
@@ -16,11 +16,10 @@ LONGEST_WORD = 28
 
 def topics_finding(result: ThreadResult) -> str:
     topics = topic_table(result)
-    subjects = topics[~topics["topic"].isin(chatter_topics(result))]
-    top = (topics if subjects.empty else subjects).nlargest(1, "share").iloc[0]
+    top = topics.iloc[leading_subject(result) - 1]
     return (
-        f"Of {counted(len(topics), 'topic')}, the largest subject is “{top['name']}”: "
-        f"{percent(top['share'])} of all words, featuring in {counted(top['threads'], 'thread')}."
+        f"Of {counted(len(topics), 'topic')}, the leading subject is “{top['name']}”: "
+        f"{percent(top['share'])} of all words, in {counted(top['threads'], 'thread')}."
     )
 
 
