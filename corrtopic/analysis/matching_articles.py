@@ -122,7 +122,7 @@ class Articles:
         counts = self.counts_of(self.entries_of(tokens, rows.document_of_token))
         others = np.maximum(np.bincount(counts.indices, minlength=len(self._keys)) - 1, 0)
         crowding = 1 + others * CROWD / np.maximum(rows.lengths, CROWD)[self._article]
-        return np.sqrt(self.rarity * self.burstiness / crowding, dtype=np.float32) * 0.8
+        return np.asarray(0.8 * np.sqrt(self.rarity * self.burstiness / crowding), np.float32)
 
     @cached_property
     def topic_words(self) -> Floats:
@@ -150,7 +150,7 @@ class Articles:
     @property
     def typical_burstiness(self) -> Floats:
         """What can be guessed without the model: rare words burst more."""
-        return 5 * self.rarity
+        return np.asarray(5 * self.rarity)
 
     @cached_property
     def topic_lift(self) -> Floats:

@@ -114,7 +114,7 @@ def _candidates(pairs: Pairs, sentences: list[str], comments: list[str]) -> Bool
         middle(sentence).count(" ") >= SHORTEST - 1 and middle(sentence) in comments[comment]
         for sentence, comment in _listed(pairs, verbatim)
     ]
-    return brief | verbatim | _share_run(pairs, 3)
+    return np.asarray(brief | verbatim | _share_run(pairs, 3))
 
 
 def _listed(pairs: Pairs, chosen: Bools) -> Iterator[tuple[int, int]]:

@@ -48,8 +48,8 @@ def pairs_of(result: ThreadResult, threads: Ints, comments: Documents) -> Iterat
     for batch in _in_batches(threads, costs):
         articles = Articles(result, batch)
         rows = comments.take(batch).words
-        costs = sizes[corpus.thread_of_comment[rows]] + n_topics(result)
-        yield from (Pairs(articles, block) for block in _in_batches(rows, costs))
+        row_costs = sizes[corpus.thread_of_comment[rows]] + n_topics(result)
+        yield from (Pairs(articles, block) for block in _in_batches(rows, row_costs))
 
 
 def _in_batches(items: Ints, costs: Ints) -> list[Ints]:

@@ -30,15 +30,20 @@ class ThreadPosterior:
 
     def thread_counts(self, thread: int, words: Ints) -> Floats:
         """How often the thread puts each of the words on each topic, as words × topics."""
-        counts = np.zeros((len(words), self.word_topic_counts.shape[1]), dtype=np.float32)
-        own_words = self.thread_words[thread]
-        used = np.isin(words, own_words)
-        rows = self.thread_words.offsets[thread] + np.searchsorted(own_words, words[used])
-        counts[used] = self.word_topic_counts[rows].toarray()
+        # Matching calls this for every thread, and SciPy's own indexing takes four times as long.
+        matrix, own_words = self.word_topic_counts, self.thread_words[thread]
+        places = np.searchsorted(own_words, words)
+        used = np.flatnonzero(np.append(own_words, -1)[places] == words)
+        rows = self.thread_words.offsets[thread] + places[used]
+        topics = Documents(matrix.indices, matrix.indptr).take(rows)
+        values = Documents(matrix.data, matrix.indptr).take(rows).words
+        counts = np.zeros((len(words), matrix.shape[1]), dtype=np.float32)
+        counts[used[topics.document_of_token], topics.words] = values
         return counts
 
     def thread_totals(self, thread: int) -> Floats:
         """How many of the thread's words are on each topic."""
-        first, end = self.thread_words.offsets[thread : thread + 2]
-        totals: Floats = self.word_topic_counts[first:end].astype(np.float64).sum(axis=0)
-        return totals
+        matrix = self.word_topic_counts
+        first, end = matrix.indptr[self.thread_words.offsets[thread : thread + 2]]
+        totals = np.bincount(matrix.indices[first:end], matrix.data[first:end], matrix.shape[1])
+        return totals.astype(np.float64)
