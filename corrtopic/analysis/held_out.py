@@ -15,6 +15,7 @@ from corrtopic.models.thread_models import ThreadModel
 from corrtopic.progress import OnProgress, silent
 
 USUAL_FOLDS = 10
+TOO_FEW_ARTICLES = "Comparing needs at least 2 articles: one to learn from and one to test."
 BLOCK_CELLS = 2_000_000
 
 
@@ -39,7 +40,7 @@ def assign_folds(corpus: Threads, n_folds: int | None, seed: int) -> Ints:
     """
     n_threads, n_own = len(corpus.articles), own_folds(corpus)
     if n_threads < 2:
-        raise InputError("Comparing needs at least 2 articles: one to learn from and one to test.")
+        raise InputError(TOO_FEW_ARTICLES)
     if n_folds is None:
         n_folds = n_own or min(USUAL_FOLDS, n_threads)
     if not 2 <= n_folds <= n_threads:

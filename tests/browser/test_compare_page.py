@@ -8,7 +8,7 @@ from corrtopic.analysis.training import Settings, train
 from corrtopic.corpus.subset import select_threads
 
 PATIENCE_MS = 120_000
-SMALL = {"models": "cctm,lda,one-topic", "topics": "3", "observed": "0.5", "folds": "2"}
+SMALL = {"models": "cctm,lda,one-topic", "topics": "2,3", "observed": "0.5", "folds": "2"}
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def test_a_comparison_is_run_once_and_kept(app, small_result):
     expect(page.locator(".stPlotlyChart")).to_have_count(4)
     expect(page.get_by_text(re.compile("labelled sentences.*Plain keywords"))).to_be_visible()
     means = pd.read_csv(app.download(page.get_by_role("button", name="Download the means")))
-    assert means["model"].tolist() == ["cctm", "lda", "one-topic"]
+    assert means["model"].tolist() == ["cctm", "cctm", "lda", "lda", "one-topic"]
     assert (means["partial_perplexity"] > 1).all()
 
 

@@ -1,8 +1,11 @@
 """Which model? The paper's comparison on the open run's corpus."""
 
+from typing import Any
+
 import streamlit as st
 
 from corrtopic.analysis.comparison import USUAL_OBSERVED, Comparison, compare_run
+from corrtopic.analysis.held_out import TOO_FEW_ARTICLES
 from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.topics import n_topics
 from corrtopic.figures import comparison as figures
@@ -46,6 +49,9 @@ when the right comments always come first; P@3 is the share of the top three tha
 
 def show(result: ThreadResult) -> str:
     """Draw the view and return its finding."""
+    if len(result.corpus.articles) < 2:
+        layout.link_button("Upload more text", location.href("data"))
+        return TOO_FEW_ARTICLES
     top, settings_place = st.container(), st.expander("Settings")
     with settings_place:
         settings = choices.choose_settings(result)
@@ -70,22 +76,37 @@ def show(result: ThreadResult) -> str:
             f"with {counted(topics, 'topic')}, and each dot is one fold. "
             f"{choices.describe(result.corpus, settings)}"
         )
-    _curves(comparison, topics, observed)
+    _by_share(comparison, topics)
+    _by_topics(result, settings, observed)
     _labels(result, comparison, topics)
     return findings.prediction_finding(comparison, topics, observed)
 
 
-def _curves(comparison: Comparison, topics: int, observed: float) -> None:
-    means = comparison.means
+def _by_share(comparison: Comparison, topics: int) -> None:
     layout.section(
         "As more of each text is shown",
         f"The paper’s Figure 6, with {counted(topics, 'topic')}. A steep line is a model that "
         "learns from what it has just read. Whiskers are one standard deviation over the folds.",
     )
-    by_share = figures.perplexity_figure(figures.at_setting(means, topics=topics), "observed")
-    layout.chart(by_share, "perplexity_by_share")
+    rows = figures.at_setting(comparison.means, topics=topics)
+    layout.chart(figures.perplexity_figure(rows, "observed"), "perplexity_by_share")
+    with st.container(horizontal=True):
+        layout.download_csv(comparison.means, "comparison", "Download the means")
+        layout.download_csv(comparison.folds, "comparison-folds", "Download every fold")
 
+
+def _by_topics(result: ThreadResult, settings: dict[str, Any], observed: float) -> None:
+    """With several numbers of topics in the settings, this finds the job already done."""
     layout.section("With fewer or more topics", "The paper’s Figure 5.")
+    if len(settings["topics"]) == 1:
+        numbers = choices.topics_around(settings["topics"][0])
+        settings = settings | {"topics": numbers, "observed": [observed]}
+    button = (
+        f"Try {', '.join(map(str, settings['topics'][:-1]))} and {settings['topics'][-1]} topics"
+    )
+    comparison = saved_job(result, compare_run, "Comparing numbers of topics", button, **settings)
+    if comparison is None:
+        return
     measure = st.radio(
         "Words scored",
         MEASURES,
@@ -93,7 +114,7 @@ def _curves(comparison: Comparison, topics: int, observed: float) -> None:
         horizontal=True,
         **location.bound("scored", "partial_perplexity", MEASURES),
     )
-    rows = figures.at_setting(means, observed=observed)
+    rows = figures.at_setting(comparison.means, observed=observed)
     layout.chart(figures.perplexity_figure(rows, "topics", measure), "perplexity_by_topics")
     layout.caption(
         "Each model is scored on words that it has already seen, which flatters those that can "
@@ -101,9 +122,7 @@ def _curves(comparison: Comparison, topics: int, observed: float) -> None:
         if measure == "perplexity"
         else f"Each model sees {percent(observed)} of each text and is scored on the rest."
     )
-    with st.container(horizontal=True):
-        layout.download_csv(means, "comparison", "Download the means")
-        layout.download_csv(comparison.folds, "comparison-folds", "Download every fold")
+    layout.download_csv(rows, "comparison-by-topics")
 
 
 def _labels(result: ThreadResult, comparison: Comparison, topics: int) -> None:

@@ -40,10 +40,13 @@ def are_usual() -> bool:
     return not any(map(location.read, URL_NAMES))
 
 
+def topics_around(number: int) -> list[int]:
+    return sorted({max(number // 2, 2), number, min(2 * number, MOST_TOPICS)})
+
+
 def choose_settings(result: ThreadResult) -> dict[str, Any]:
     """Draw the settings, and return them as the arguments of `compare_run`."""
     corpus, own = result.corpus, n_topics(result)
-    usual_topics = sorted({max(own // 2, 2), own, min(2 * own, MOST_TOPICS)})
     first, second = st.columns(2)
     effort = first.selectbox(
         "Effort",
@@ -65,8 +68,8 @@ def choose_settings(result: ThreadResult) -> dict[str, Any]:
     models = _several("Models", "models", COMPARED_MODELS, COMPARED_MODELS, model_label)
     first, second = st.columns(2)
     with first:
-        options = sorted({*TOPICS, *usual_topics})
-        topics = _several("Numbers of topics", "topics", options, usual_topics, str)
+        options = sorted({*TOPICS, own})
+        topics = _several("Numbers of topics", "topics", options, [own], str)
     with second:
         observed = _several("Shares of each text shown", "observed", SHARES, USUAL_SHARES, percent)
     chosen = {"models": models, "topics": topics, "observed": observed, "folds": folds}
