@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain
 
 import chardet
+import pyarrow as pa
 
 from corrtopic.errors import InputError
 from corrtopic.progress import OnProgress, Progress
@@ -82,6 +83,8 @@ def _report(progress: OnProgress, done: int, size: int, total: int, share: float
 def named_faults(name: str) -> Iterator[None]:
     try:
         yield
+    except UnicodeError as error:
+        raise InputError(f"{name} is damaged or cut off: it is not all valid text.") from error
     except RecursionError as error:
         raise limits.too_deep(name) from error
     except TooDeepError as error:
@@ -125,12 +128,8 @@ def _in_utf8(file: File, notes: list[str]) -> File:
             f"{file.name} was read as {guess['encoding']}. "
             "If its letters look wrong, save it as UTF-8."
         )
-    try:
-        return replace(file, data=file.data.decode(guess["encoding"]).encode())
-    except UnicodeError as error:
-        raise InputError(
-            f"{file.name} is not valid {guess['encoding']} text. Save it again as UTF-8."
-        ) from error
+    text = pa.transcoding_input_stream(pa.BufferReader(file.data), guess["encoding"], "utf-8")
+    return replace(file, data=text.read())
 
 
 def _parse_xml(file: File) -> list[Batch]:

@@ -79,6 +79,18 @@ def test_oversized_files_are_refused_under_a_cap_on_memory(tmp_path):
         assert name in message and cause in message
 
 
+def test_reading_a_csv_file_imports_no_other_formats_library_and_no_model():
+    script = """
+import sys
+from corrtopic.readers import Upload, read
+read(Upload("a.csv", b"headline\\nRain"), pretokenized=True)
+print(*sys.modules)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    unwanted = {"feedparser", "python_calamine", "selectolax", "sklearn", "numba", "streamlit"}
+    assert not unwanted.intersection(run.stdout.split())
+
+
 @pytest.mark.parametrize("root", ["rss", "disqus"])
 def test_an_external_entity_is_refused(root, tmp_path):
     (tmp_path / "private").write_text("SECRET")

@@ -3,7 +3,7 @@
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from small_exports import (
     DISCUSSION,
@@ -78,7 +78,7 @@ def test_the_fast_way_through_a_csv_file_agrees_with_the_careful_way(pieces):
         assert careful.map(str.strip).to_numpy().tolist() == fast.map(str.strip).to_numpy().tolist()
 
 
-@settings(max_examples=6)
+@settings(max_examples=6, phases=[Phase.generate])
 @given(st.lists(st.tuples(ids, st.sampled_from(["007", "8", "gone"]), texts, ids), min_size=25))
 def test_each_comment_is_kept_with_its_article_or_accounted_for(comments):
     comments = [("first", "8", "Good", ""), *comments]

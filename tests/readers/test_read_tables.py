@@ -8,6 +8,7 @@ import io
 import lzma
 import unicodedata
 import zipfile
+from xml.sax.saxutils import quoteattr
 
 import openpyxl
 import pandas as pd
@@ -62,6 +63,20 @@ def zipped(name, *uploads):
     return Upload(name, data.getvalue())
 
 
+def open_document(name, grid):
+    def row(cells):
+        cell = '<table:table-cell office:value-type="string" office:string-value={}/>'
+        return "".join(cell.format(quoteattr(value)) for value in cells)
+
+    body = "".join(f"<table:table-row>{row(cells)}</table:table-row>" for cells in grid)
+    return zipped(
+        name,
+        text("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        text("META-INF/manifest.xml", "<manifest:manifest/>"),
+        text("content.xml", f'<table:table table:name="Data">{body}</table:table>'),
+    )
+
+
 def packed(compress, suffix):
     return lambda name, grid: Upload(name + suffix, compress(table(name, grid).data))
 
@@ -103,6 +118,7 @@ SAVED_AS = {
     "JSON Lines": lambda n, g: as_lines(n + ".jsonl", records(g)),
     "Parquet": lambda n, g: Upload(n + ".parquet", pd.DataFrame(records(g)).to_parquet()),
     "Excel": lambda n, g: workbook(n + ".xlsx", Data=[["Report"], [], *([None, *r] for r in g)]),
+    "OpenDocument": lambda n, g: open_document(n + ".ods", g),
     "gzip": packed(gzip.compress, ".gz"),
     "zstd": packed(zstd.compress, ".zst"),
     "bzip2": packed(bz2.compress, ".bz2"),
@@ -263,6 +279,7 @@ def test_half_an_emoji_in_json_is_dropped():
         (Upload("a.csv.zst", zstd.compress(b"headline\n" + b"Rain\n" * 99_999)[:-2]), "cut off"),
         (Upload("a.zip", zipped("a.zip", text("a.csv", "headline\nRain")).data[:-9]), "cut off"),
         (as_json("a.json", [["id", "title"], [1, "Rain"]]), "lists with no names"),
+        (Upload("a.csv", "id,title\n1,Größe für Äpfel é".encode()[:-1]), "cut off"),
         (Upload("a.corrtopic", b"PK"), "a saved run"),
         (Upload("a.parquet", b"PAR1 and no more"), "cut off"),
         (Upload("a.xls", b"\xd0\xcf\x11\xe0 and no more"), "workbook"),

@@ -65,6 +65,12 @@ def identify(comments: pd.DataFrame, run: pd.DataFrame) -> tuple[pd.Series, list
     notes: list[str] = []
     if ids.is_unique and run.empty:
         return ids, notes
+    if (again := pair(articles, ids).duplicated()).any():
+        ids = ids.mask(again, ids + "-" + content_ids("", live["text"][again]).str.slice(0, 6))
+        notes.append(
+            f"{again.sum():,} of the comments have a repeated id but a different text. "
+            "They were kept, with an ending added to the id."
+        )
     homes = pd.concat([live.assign(id=ids), run])[["id", "article_id"]].drop_duplicates()
     shared = positions(ids, homes["id"][homes["id"].duplicated()]) >= 0
     if shared.any() or len(run):
@@ -79,11 +85,6 @@ def identify(comments: pd.DataFrame, run: pd.DataFrame) -> tuple[pd.Series, list
                 "so the article's id was put in front of theirs."
             )
         ids = _apart_from_run(live, ids, run)
-    if repeated := ids.duplicated().sum():
-        notes.append(
-            f"{repeated:,} of the comments have a repeated id but a different text. "
-            "They were kept, with a number after the id."
-        )
     return numbered(ids), notes
 
 

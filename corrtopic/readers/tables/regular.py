@@ -29,9 +29,7 @@ def regular_cells(file: File, separator: str, header: Row) -> pd.DataFrame | Non
             csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
             ),
-            csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
-            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         ):
             parts.append(part)
             limits.check_shape(file.name, sum(map(len, parts)) - 1, len(names))

@@ -51,7 +51,7 @@ def _is_comments(table: Table, comment: dict[str, str], article: dict[str, str])
     named = by_name(table)
     if n.key(comment["text"]) in n.COMMENT_TEXT:
         # Beside a list of titles, "Comment" is more likely somebody's remarks.
-        filled = (table.cells[comment["text"]] != "").mean() > 0.5
+        filled = (table.cells[comment["text"]] != "").mean() >= 0.5
         about_articles = comment.keys() & {"article_id", "article_text"} or (
             leader is not None and table.cells[leader].nunique() <= 0.75 * len(table.cells)
         )

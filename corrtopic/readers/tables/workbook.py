@@ -31,7 +31,7 @@ def read_workbook(file: File) -> list[Table]:
         _check_extent(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         visible = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-        merges = b"opendocument" not in file.data[:100]  # Not offered for OpenDocument.
+        merges = b"META-INF/manifest.xml" not in file.data  # Not offered for OpenDocument.
         every = (book.get_sheet_by_name(name, load_merged_cells=merges) for name in visible)
         sheets = [sheet for sheet in every if sheet.height]
     except PasswordError as error:
