@@ -32,7 +32,7 @@ with picture:
 with verdict:
     layout.html('<p class="ct-kicker">{}</p>', "The test")
     layout.plain(burstiness.significance(result))
-    layout.figures_row(burstiness.key_figures(result))
+    layout.plain(burstiness.extremes(result))
     layout.caption("Synthetic comments have the same lengths, with every word drawn at random.")
 
 words = burstiest_words(result)
@@ -56,8 +56,8 @@ pairs = twins(result)
 shown = location.read_as("twin", 0, range(len(pairs)))
 layout.section(
     "A comment and its synthetic twin",
-    "A comment picked at random, and as many key words drawn at random from all the comments. "
-    "Words that are also in the article are marked.",
+    "A comment picked at random, and as many key words drawn from all the comments. "
+    "The article’s words are marked.",
     anchor="twin",
 )
 entries = list(burstiness.twin_entries(result.corpus, *pairs[shown], location.href))

@@ -34,7 +34,7 @@ threshold there. Average precision is a curve’s mean height; flagging at rando
 
 **The planted test** moves a tenth of the comments to other threads and sees which score finds
 them. A moved comment is real discussion in the wrong place, which is not what spam looks like, and
-any real spam counts as a wrong flag. Your own marks are the better guide.
+real spam that has no label counts as a wrong flag. Your own marks are the better guide.
 
 **Key words** are those left once words such as *the* are set aside. A comment with fewer than four
 is too short to judge. It stays out of the queue, your sample and the planted test, but is still

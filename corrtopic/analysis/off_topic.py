@@ -26,7 +26,7 @@ WEIGHTS: Weights = {
         "company": -12.35,
     },
     "unrelated": {"bias": -2.6, "thread_fit": -1.46, "thread_level": 3.44},
-    "spam": {"bias": -2.49, "company": -27.57, "stray_link": 3.03, "shortfall": 2.63},
+    "spam": {"bias": -2.87, "stray_company": -30.29, "stray_link": 3.18, "shortfall": 4.05},
 }
 """A logistic regression for each way of being off-topic, from benchmarks/off_topic.py."""
 
@@ -39,6 +39,8 @@ WORDS_FOR_A_CHANCE_MATCH = 25
 
 FEWEST_WORDS = 4
 WORDS_FOR_A_LINK = 2
+SHORT_KNEE = 0.7
+"""Above this a short comment's score is squeezed, so that it stays under the threshold."""
 CAMPAIGN_IN_ONE_THREAD = 5
 """Fewer copies than this in a single thread are a button pressed twice too often."""
 
@@ -83,8 +85,10 @@ def default_score(facts: pd.DataFrame, weights: Weights = WEIGHTS) -> Floats:
         * (1 - np.where(is_related, RELATED_CEILING, 1) * likelihood("unrelated"))
         * (1 - likelihood("spam"))
     )
-    floor = DEFAULT_THRESHOLD * facts["is_campaign"].to_numpy()
-    return np.asarray(floor + (1 - floor) * (1 - innocence))
+    score = 1 - innocence
+    as_campaign = np.interp(score, [0, 1], [DEFAULT_THRESHOLD, 1])
+    as_short = np.interp(score, [0, SHORT_KNEE, 1], [0, SHORT_KNEE, DEFAULT_THRESHOLD - 0.01])
+    return np.select([facts["is_campaign"], facts["too_short"]], [as_campaign, as_short], score)
 
 
 def score_table(corpus: Threads, words: Keywords, posterior: ThreadPosterior) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Three ways to know which comments are really off-topic: labels, marks and a planted test."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from corrtopic.analysis.off_topic import (
 )
 from corrtopic.analysis.precision_recall import Curve
 from corrtopic.analysis.result import ThreadResult, remembered, stored
-from corrtopic.arrays import Bools, Ints
+from corrtopic.arrays import Bools, Floats, Ints
 from corrtopic.corpus import Threads
 from corrtopic.corpus.subset import select_threads
 
@@ -35,6 +35,8 @@ class Evidence:
 
     source: str
     curves: dict[str, Curve]
+    short_scores: Floats = field(default_factory=lambda: np.zeros(0))
+    """The default scores of those among them that are too short for the queue."""
 
     @property
     def default(self) -> Curve:
@@ -51,9 +53,15 @@ def sources(result: ThreadResult) -> list[str]:
 
 
 def evidence(result: ThreadResult, source: str) -> Evidence:
-    if source == "marks":
-        return Evidence(source, method_curves(off_topic_scores(result), marks(result)))
-    return Evidence(source, labelled_curves(result) if source == "labels" else _planted(result))
+    scores = off_topic_scores(result)
+    if source == "labels":
+        is_short = scores["too_short"] & result.corpus.comments["is_spam"].notna()
+        return Evidence(
+            source, labelled_curves(result), scores["off_topic_score"].to_numpy()[is_short]
+        )
+    return Evidence(
+        source, method_curves(scores, marks(result)) if source == "marks" else _planted(result)
+    )
 
 
 def best_source(result: ThreadResult) -> str:
@@ -99,18 +107,18 @@ def unmarked(result: ThreadResult, n: int) -> Ints:
     return np.asarray(sample[~sample.isin(marks(result).index)].head(n))
 
 
-def plant(corpus: Threads, too_short: Bools, seed: int = 0) -> Threads:
-    """Part of a corpus, with a tenth of the comments that can be judged moved to other threads.
+def plant(corpus: Threads, left_out: Bools, seed: int = 0) -> Threads:
+    """Part of a corpus, with a tenth of its comments moved to other threads.
 
-    `is_spam` says which moved, and is missing for those too short to judge. Pasted texts are left
-    out. A comment moves to the thread of a random comment, so no thread's size gives it away.
+    `is_spam` says which moved, and is missing for those `left_out`, which stay put. Pasted texts
+    are dropped. A comment moves to the thread of a random comment, so thread size tells nothing.
     """
     random = np.random.default_rng(seed)
     part = _bounded_part(
-        replace(corpus, comments=corpus.comments.assign(too_short=too_short)), random
+        replace(corpus, comments=corpus.comments.assign(left_out=left_out)), random
     )
     threads = part.thread_of_comment.copy()
-    judged = np.flatnonzero(~part.comments["too_short"])
+    judged = np.flatnonzero(~part.comments["left_out"])
     wanted = round(PLANTED_SHARE * len(judged))
     hosts = threads[random.permutation(judged)]
     able = np.flatnonzero(hosts != threads[judged])
@@ -119,9 +127,9 @@ def plant(corpus: Threads, too_short: Bools, seed: int = 0) -> Threads:
     moved = pd.Series(threads != part.thread_of_comment, dtype="boolean")
     comments = part.comments.assign(
         article_id=part.articles["article_id"].array[threads],
-        is_spam=moved.mask(part.comments["too_short"]),
+        is_spam=moved.mask(part.comments["left_out"]),
     )
-    return replace(part, comments=comments.drop(columns="too_short"))
+    return replace(part, comments=comments.drop(columns="left_out"))
 
 
 def _bounded_part(corpus: Threads, random: np.random.Generator) -> Threads:
@@ -144,7 +152,8 @@ def _bounded_part(corpus: Threads, random: np.random.Generator) -> Threads:
 def planted_test(result: ThreadResult) -> pd.DataFrame:
     """The scores of a planted corpus, and `moved`. Its topics are inferred afresh."""
     scores = off_topic_scores(result)
-    planted = plant(result.corpus, scores["too_short"].to_numpy())
+    known_spam = result.corpus.comments["is_spam"].fillna(False).astype(bool)
+    planted = plant(result.corpus, (scores["too_short"] | known_spam).to_numpy())
     moved = planted.comments["is_spam"].dropna().astype(bool)
     if moved.any():
         scores = score_table(planted, keywords(result), result.model.infer(planted))

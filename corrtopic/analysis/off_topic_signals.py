@@ -24,7 +24,9 @@ UNSEEN_WORDS = 10_000
 USUAL_CLOSENESS = 0.3
 """The unit of company. It is fixed, so that where few readers echo an article few are suspect."""
 STRAY_SHORTFALL = -0.3
-LINK_FADING = 10
+"""Company this bad is worth naming in a reason."""
+LINK_FADING, COMPANY_FADING = 10, 4
+"""How fast a cosine with the article or the parent excuses a link, and bad company."""
 
 LINK = r"(?i)https?://|\bwww\.|\w\.(?:com|net|org|info|biz|ly)\b"
 
@@ -41,9 +43,10 @@ def comment_signals(corpus: Threads, keywords: Keywords) -> pd.DataFrame:
     thread_level    the closeness of the thread's other comments
     shortfall       how far its own closeness is below that
     company         the closeness of other comments that use its words, against their threads'
+    stray_company   the same, fading as the comment's own closeness grows
     stray_word      the word with the worst company, or -1 if none has bad company
     has_link        whether it has a web address
-    stray_link      the same, fading as the comment's closeness grows
+    stray_link      the same, fading likewise
     """
     counts = keywords.counts(corpus.comment_tokens)
     used = with_values(counts, np.ones_like(counts.data))
@@ -57,15 +60,17 @@ def comment_signals(corpus: Threads, keywords: Keywords) -> pd.DataFrame:
     ).sort_index()
     closeness = signals["closeness"].to_numpy()
     level = _thread_level(corpus.thread_of_comment, closeness, weights)
-    words = np.diff(counts.indptr)
+    company, stray_word = _company(used, (closeness - level) / USUAL_CLOSENESS, weights)
     has_link = corpus.comments["text"].str.contains(LINK).to_numpy(dtype=bool)
     return signals.reset_index(drop=True).assign(
-        words=words,
+        words=np.diff(counts.indptr),
         shortfall=level - closeness,
         thread_level=level,
         has_link=has_link,
         stray_link=has_link * np.exp(-LINK_FADING * closeness**2),
-        **_company(used, (closeness - level) / USUAL_CLOSENESS, weights),
+        company=company,
+        stray_company=company * np.exp(-COMPANY_FADING * closeness**2),
+        stray_word=stray_word,
     )
 
 
@@ -207,7 +212,7 @@ def _thread_level(threads: Ints, closeness: Floats, weights: Floats) -> Floats:
     return np.asarray((others + 2 * usual) / (np.bincount(threads, weights)[threads] - weights + 2))
 
 
-def _company(used: sparse.csr_array, excess: Floats, weights: Floats) -> dict[str, Floats | Ints]:
+def _company(used: sparse.csr_array, excess: Floats, weights: Floats) -> tuple[Floats, Ints]:
     """Judge each comment's words by how much closer than usual their other users keep.
 
     This finds a corpus's own spam words: those whose users ignore whichever article they are under.
@@ -222,4 +227,4 @@ def _company(used: sparse.csr_array, excess: Floats, weights: Floats) -> dict[st
     worst_last = stray[np.argsort(-others[stray], kind="stable")]
     stray_word[np.searchsorted(used.indptr, worst_last, "right") - 1] = used.indices[worst_last]
     total = with_values(used, np.log1p(others.clip(min=-0.95))).sum(axis=1)
-    return {"company": total / (words + 2), "stray_word": stray_word}
+    return total / (words + 2), stray_word

@@ -70,18 +70,18 @@ class Curve:
         """Enough of the curve to draw: threshold, recall, precision, and low and high.
 
         Those two bound the precision at that threshold, as a 95% Jeffreys interval. Where recall
-        stands still, both ends of the drop are kept.
+        stands still, both ends of the drop are kept. The first point is repeated at recall 0.
         """
-        levels = np.unique(np.linspace(1, self.positives, DRAWN_POINTS).round())
+        levels = np.linspace(1, self.positives, DRAWN_POINTS if self.positives else 0).round()
         firsts = np.searchsorted(self.caught, levels)
-        lasts = np.searchsorted(self.caught, levels, side="right") - 1
-        rows = np.union1d(firsts, lasts) if self.positives else np.zeros(0, dtype=np.int64)
+        lasts = np.searchsorted(self.caught, self.caught[firsts], side="right") - 1
+        rows = np.concatenate([firsts[:1], np.union1d(firsts, lasts)])
         caught, flagged = self.caught[rows], self.flagged[rows]
         low, high = special.betaincinv(caught + 0.5, flagged - caught + 0.5, [[0.025], [0.975]])
         return pd.DataFrame(
             {
                 "threshold": self.thresholds[rows],
-                "recall": caught / self.positives,
+                "recall": (np.arange(len(rows)) > 0) * caught / self.positives,
                 "precision": caught / flagged,
                 "low": low,
                 "high": np.where(caught == flagged, 1, high),

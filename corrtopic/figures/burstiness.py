@@ -51,24 +51,25 @@ def significance(result: ThreadResult) -> str:
     if not test.can_tell:
         return f"{NULL} It is tested by comparing threads with one another."
     p = f"p < {SMALLEST_P}" if test.p_value < SMALLEST_P else f"p = {test.p_value:.2g}"
+    unbroken = p.replace(" ", "\N{NO-BREAK SPACE}")
     verdict = "is rejected" if test.is_bursty else "stands"
     return (
-        f"{NULL} It {verdict} at the {SIGNIFICANCE:.0%} level ({p}): in {test.echoing_threads:,} "
-        f"of {counted(test.threads, 'thread')}, the comments use their article’s words more than "
-        "comments in general do."
+        f"{NULL} It {verdict} at the {SIGNIFICANCE:.0%} level ({unbroken}): in "
+        f"{test.echoing_threads:,} of {counted(test.threads, 'thread')}, the comments use their "
+        "article’s words more than comments in general do."
     )
 
 
-def key_figures(result: ThreadResult) -> dict[str, str]:
+def extremes(result: ThreadResult) -> str:
+    """The longest runs of repeats, genuine and synthetic."""
     table = burstiness_table(result)
     genuine, synthetic = (
         table["n"].where(table[name] > 0, 0).max() for name in ("genuine", "synthetic_mean")
     )
-    return {
-        "article words followed": f"{burstiness_test(result).pairs:,}",
-        "most repeats of one": f"{genuine:,}",
-        f"most in {DRAWS} synthetic draws": f"{synthetic:,}",
-    }
+    return (
+        f"Of {counted(burstiness_test(result).pairs, 'article word')}, the most repeated comes "
+        f"back {counted(genuine, 'time')}. In {DRAWS} synthetic draws, none passes {synthetic:,}."
+    )
 
 
 def burstiness_figure(table: pd.DataFrame, height: int = 400) -> go.Figure:
@@ -96,7 +97,7 @@ def burstiness_figure(table: pd.DataFrame, height: int = 400) -> go.Figure:
         text=synthetic["n"].astype(str),
         name=f"Synthetic: mean ± SD of {DRAWS} draws",
         mode="markers",
-        marker={"color": GREY, "size": 7, "symbol": "diamond-open"},
+        marker={"color": GREY, "size": 8, "symbol": "diamond"},
         error_y={
             "array": spread,
             "arrayminus": np.minimum(spread, mean - floor),

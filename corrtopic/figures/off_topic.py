@@ -1,5 +1,6 @@
 """What the off-topic flags are and how far to trust them, in words and as curves."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
@@ -51,7 +52,7 @@ def provenance(evidence: Evidence) -> str:
 
 def reading_guide(evidence: Evidence) -> str:
     return (
-        f"{provenance(evidence)} Higher is better. The legend gives average precision; "
+        f"{provenance(evidence)} The dot is the threshold. The legend gives average precision; "
         "bands are 95% intervals."
     )
 
@@ -79,9 +80,11 @@ def trade_off(evidence: Evidence, threshold: float) -> str:
         f"comments ({percent(caught / curve.positives)}) and wrongly flags {wrong:,} of the "
         f"{ordinary:,} ordinary ones ({percent(wrong / ordinary)})."
     )
-    if caught + wrong < FEWEST_POSITIVES:
-        return sentence
-    return f"{sentence} Of its flags, {percent(caught / (caught + wrong))} are right."
+    if caught + wrong >= FEWEST_POSITIVES:
+        sentence += f" Of its flags, {percent(caught / (caught + wrong))} are right."
+    if short := np.count_nonzero(evidence.short_scores >= threshold):
+        sentence += f" The queue leaves out {short:,} of them as too short to judge."
+    return sentence
 
 
 def curves_figure(evidence: Evidence, threshold: float, height: int = 390) -> go.Figure:
@@ -106,8 +109,8 @@ def curves_figure(evidence: Evidence, threshold: float, height: int = 390) -> go
                 "size": 15,
                 "line": {"color": "white", "width": 2},
             },
-            name=f"Threshold {threshold:.2f}",
-            hoverinfo="name",
+            hovertemplate=f"Threshold {threshold:.2f}<extra></extra>",
+            showlegend=False,
             cliponaxis=False,
         )
     return figure

@@ -50,10 +50,10 @@ def precision_recall_figure(
         first.base_rate,
         line={"color": GREY, "width": 1},
         annotation_text=f"Flagging at random: {percent(first.base_rate)}",
-        annotation_position="top left" if first.base_rate < 0.08 else "bottom left",
+        annotation_position="top left" if first.base_rate < 0.07 else "bottom left",
         annotation_font_size=13,
     )
     recall = f"Share caught, of {counted(first.positives, 'off-topic comment')} (recall)"
-    axis = {"tickformat": ".0%", "title_font_size": 14}
-    figure.update_xaxes(axis, title_text=recall, range=[0, 1.01])
+    axis = {"tickformat": ".0%", "dtick": 0.2, "title_font_size": 14}
+    figure.update_xaxes(axis, title_text=recall, range=[0, 1.04])
     return figure.update_yaxes(axis, title_text="Flags that are right (precision)", range=[0, 1.03])

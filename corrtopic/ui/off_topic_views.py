@@ -41,7 +41,7 @@ def trust(result: ThreadResult) -> str:
             **location.bound("truth", truth.best_source(result), sources),
         )
         threshold = st.select_slider(
-            "Threshold: lower catches more, and flags more ordinary readers",
+            "Threshold: lower flags more",
             off_topic.THRESHOLDS,
             format_func="{:.2f}".format,
             **location.bound(
@@ -74,18 +74,21 @@ def marking(result: ThreadResult) -> None:
     ids = result.corpus.comments["comment_id"]
     layout.section(
         "Mark a random sample",
-        f"Tick the comments that are spam or off-topic; the others count as ordinary. So far "
-        f"{counted(len(marks), 'comment')} marked, {marks.sum():,} ticked. Marks are saved with "
-        "the run, and never change a score.",
+        f"Tick the comments that are spam or off-topic; the others count as ordinary. "
+        "Marks are saved with the run, and never change a score. "
+        f"So far: {marks.sum():,} ticked of {counted(len(marks), 'comment')}.",
         anchor="marking",
     )
     if len(rows):
         with st.form("marking", border=False, clear_on_submit=True):
             for row in rows:
                 _mark_one(result, row)
-            st.form_submit_button(
+            saved = st.form_submit_button(
                 "Save and show more", type="primary", on_click=_save_marks, args=(result, rows)
             )
+        if saved:  # The comment makes each script new, so that the browser runs it again.
+            scroll = f"document.getElementById('marking').scrollIntoView() // {len(marks)}"
+            st.html(f"<script>{scroll}</script>", unsafe_allow_javascript=True)
     else:
         layout.plain("There are no more comments to mark.")
     if len(marks):

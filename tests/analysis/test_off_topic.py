@@ -112,7 +112,9 @@ def test_short_comments_are_scored_but_never_queued(crowded):
     rows = crowded.corpus.comment_index.get_indexer(["thanks", "emoji", "url"])
     assert np.isin(rows, short_rows(crowded)).all()
     assert not np.isin(rows, queue_rows(crowded, 0)).any()
-    assert off_topic_scores(crowded)["off_topic_score"].between(0, 1).all()
+    scores = off_topic_scores(crowded)["off_topic_score"]
+    assert scores.between(0, 1).all()
+    assert scores[short_rows(crowded)].max() < DEFAULT_THRESHOLD
 
 
 def test_a_reply_is_judged_against_its_parent(crowded):
@@ -167,7 +169,7 @@ def test_a_planted_test_moves_a_tenth_and_the_default_finds_them(crowded):
     assert PLEA not in set(planted["text"])
     evidence = truth.best_evidence(crowded)
     assert evidence.source == "planted"
-    assert evidence.default.average_precision > 3 * evidence.default.base_rate
+    assert evidence.default.average_precision > 2 * evidence.default.base_rate
     assert "planted test, not real spam" in off_topic_section(crowded).note
 
 

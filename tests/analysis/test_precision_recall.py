@@ -17,6 +17,13 @@ def test_average_precision_agrees_with_scikit_learn_despite_ties(pairs):
     assert Curve.of(scores, labels).average_precision == pytest.approx(expected)
 
 
+@given(items)
+def test_drawn_points_run_left_to_right_from_zero(pairs):
+    recall = Curve.of(*zip(*pairs, strict=True)).points()["recall"]
+    assert recall.is_monotonic_increasing
+    assert [*recall[:1], *recall[-1:]] == ([0, 1] if any(label for _, label in pairs) else [])
+
+
 @given(items, st.integers(-1, 7))
 def test_a_threshold_counts_what_reaches_it(pairs, threshold):
     flagged = [label for score, label in pairs if score >= threshold]
@@ -49,7 +56,7 @@ def test_a_long_curve_is_drawn_with_few_points_and_its_base_rate():
     curve = Curve.of(random.random(50_000), np.arange(50_000) % 4 == 0)
     figure = precision_recall_figure({"<b>mine</b>": curve})
     _, line = figure.data
-    assert len(line.x) <= 400
+    assert len(line.x) <= 401
     assert line.x[-1] == 1
     assert line.name.startswith("&lt;b&gt;mine")
     assert figure.layout.shapes[0].y0 == 0.25
