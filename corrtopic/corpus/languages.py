@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +103,7 @@ def detect_languages(*columns: pd.Series) -> list[str]:
     """The main language of the texts, then any others with a fair share. English if in doubt."""
     sample = [text for column in columns for text in _sample(column)]
     letters = sum(len(text.encode()) for text in sample)
-    unsure = [text for text in sample if not _is_plainly_english(text)]
+    unsure = tuple(text for text in sample if not _is_plainly_english(text))
     votes = Counter(en=letters - sum(len(text.encode()) for text in unsure))
     # The detector takes a second to load, which plain English can do without.
     if votes["en"] < (1 - SECOND_LANGUAGE_SHARE) * letters:
@@ -144,7 +145,8 @@ def _is_plainly_english(text: str) -> bool:
     return len(found) >= PLAINLY_ENGLISH * len(words) and len(set(found)) >= 2
 
 
-def _votes(texts: list[str]) -> Counter[str]:
+@lru_cache(maxsize=8)  # The app reads the same files again after each change of settings.
+def _votes(texts: tuple[str, ...]) -> Counter[str]:
     """The letters in each language. Texts too short to tell are judged together."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
@@ -168,6 +170,8 @@ def _votes(texts: list[str]) -> Counter[str]:
 
 def _bears_out(text: str, language: str) -> bool:
     """Lists of keywords, names or codes fool the detector, but lack the language's stop words."""
+    if language == "en":
+        return True
     if LANGUAGES[language].script != "Latin":
         return not text.isascii()
     words = text.split()

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from corrtopic.figures.clouds import cloud_html
 
-HOSTILE = "![x](http://example.org/x.png) <img src=http://example.org/y.png> $a$"
+TITLE = "The trams are back ![x](http://example.org/x.png) <img src=http://example.org/y.png> $a$"
 ARTICLES = f"""article_id,title,text
-a1,Trams return {HOSTILE},The council voted for the trams. They will run to the harbour.
-a2,Rents rise,
+a1,{TITLE},The council voted for the trams. They will run to the harbour.
+a2,The rents are up,
 """
 COMMENTS = """comment_id,article_id,text
 c1,a1,I think that the trams will be good for the harbour
@@ -58,7 +58,7 @@ def test_an_upload_is_accounted_for_corrected_and_kept(app):
     upload(page, "Upload articles", articles=ARTICLES, comments=COMMENTS)
     expect(finding).to_have_text("2 articles and 2 comments in English. 1 row was skipped.")
     expect(page.get_by_text("1 comment: its article is missing")).to_be_visible()
-    expect(page.locator(".ct-title")).to_have_text(f"Trams return {HOSTILE}")
+    expect(page.locator(".ct-title")).to_have_text(TITLE)
     assert "secret" not in page.content()
 
     view(app, "Missing text (1)")
