@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from corrtopic.analysis.search import documents_with
 from corrtopic.arrays import Ints
 from corrtopic.corpus import Corpus, Documents, Headlines, Threads
 from corrtopic.corpus.spelling import fold
@@ -42,8 +43,7 @@ def word_examples(corpus: Corpus, word: int, n: int) -> pd.DataFrame:
 
 
 def _users(tokens: Documents, word: int) -> Ints:
-    positions = np.flatnonzero(tokens.words == word)
-    return np.unique(np.searchsorted(tokens.offsets, positions, side="right") - 1)
+    return documents_with(tokens, np.array([word]))[0]
 
 
 def _spread(rows: Ints, n: int) -> Ints:

@@ -8,7 +8,7 @@ import stopwordsiso
 
 from corrtopic.corpus.spelling import fold, without_accents
 
-_BORROWED_LISTS = {"bs": "hr", "sr": "hr"}
+_BORROWED_LISTS = {"bs": "hr"}
 _OFTEN_UNACCENTED = {"ar", "ca", "es", "fr", "it", "pl", "pt", "ro", "tr"}
 _EVERYWHERE = "the of and with this that you from http https www mailto rt nbsp pingback trackback"
 """The web's own words, and the English that turns up in every language."""
