@@ -65,7 +65,7 @@ def print_command(name, path, *options):
 
 
 def write_many_headlines(folder, count, path):
-    """Real headlines drawn again and again, each with a made-up word so that the vocabulary grows."""
+    """Real headlines drawn again and again, each with a made-up word to grow the vocabulary."""
     real = pd.concat(
         pd.read_csv(folder / f"{name}.csv")[["headline", "published"]]
         for name in ("abc", "huffpost")

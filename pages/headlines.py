@@ -7,6 +7,7 @@ from corrtopic.figures.clusters_text import clusters_finding
 from corrtopic.runs.workspace import FICTION_NOTICE, is_fictional
 from corrtopic.ui import cluster_quality, cluster_views, layout, location
 from corrtopic.ui.current import headline_result
+from corrtopic.ui.report import report_button
 
 VIEWS = {
     "stories": ("Stories", cluster_views.stories),
@@ -30,11 +31,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     st.space("stretch")
     layout.download_csv(lambda: headline_table(result), "headlines", "Download all headlines")
+    report_button(result)
 
 VIEWS[view][1](result)
 
 if is_fictional(result.corpus):
     layout.caption(FICTION_NOTICE)
+cluster_views.other_sources()
 
 layout.how_it_works(rf"""
 A headline is too short for most topic models, so the **biterm topic model** looks at pairs of words

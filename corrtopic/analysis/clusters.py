@@ -11,11 +11,11 @@ from corrtopic.analysis.topics import LISTED_WORDS, NAME_EDIT, NAMING_WORDS, lar
 from corrtopic.arrays import Floats, Ints
 from corrtopic.corpus import Documents
 from corrtopic.models.biterm_clusters import cluster_sums
-from corrtopic.models.biterm_terms import keyword_vectors, word_rarity
+from corrtopic.models.biterm_terms import word_rarity
 
-LEAST_FIT = 0.27
+LEAST_FIT = 0.32
 """A headline that fits its cluster less well than this is in no story."""
-LEAST_STORY_FIT = 0.3
+LEAST_STORY_FIT = 0.35
 LEAST_STORY_CORE = 0.25
 """A story's middle member fits this well, and this share of its members use its main words."""
 STORY, THEME = "story", "theme"
@@ -50,19 +50,18 @@ def fits(
 ) -> Floats:
     """How closely each headline's words are tied to its cluster, from 0 to 1.
 
-    A word's tie is 1 if all the cluster's headlines use it and no others do. The fit is the root of
-    the mean tie, with rare words counting most. A member is first taken out of the counts. Words
-    numbered past the vocabulary are new: they are tied to nothing.
+    A word's tie is 1 if all the cluster's headlines use it and no others do, and the fit is the
+    root of the mean tie. A member is first taken out of the counts. Words numbered past the
+    vocabulary are new, and tied to nothing.
     """
     overall, by_cluster, sizes = wording(result)
-    n_new = max(0, int(documents.words.max(initial=0)) + 1 - len(overall))
-    rarity = word_rarity(np.pad(overall, (0, n_new)), len(result.corpus.tokens))
-    entries = keyword_vectors(documents, rarity).tocoo()
-    known = (labels[entries.row] >= 0) & (entries.col < len(overall))
-    rows, words, own = entries.row[known], entries.col[known], int(are_members)
+    uses = documents.counts(int(documents.words.max(initial=0)) + 1)
+    rows, words = uses.nonzero()
+    known = (labels[rows] >= 0) & (words < len(overall))
+    rows, words, own = rows[known], words[known], int(are_members)
     shared = by_cluster[labels[rows], words] - own if len(rows) else 0
     ties = shared / np.sqrt(np.maximum((overall[words] - own) * (sizes[labels[rows]] - own), 1))
-    return np.sqrt(np.bincount(rows, entries.data[known] ** 2 * ties, minlength=len(labels)))
+    return np.sqrt(np.bincount(rows, ties, len(labels)) / np.maximum(np.diff(uses.indptr), 1))
 
 
 @stored
@@ -135,8 +134,9 @@ def _core(result: HeadlineResult, cluster: int) -> float:
 def cluster_table(result: HeadlineResult) -> pd.DataFrame:
     """A row for each cluster with members: topic (its number), name, words, kind, size and more."""
     table = cluster_summaries(result)
-    given = table["topic"].astype(str).map(dict(result.edits_of(NAME_EDIT)))
-    return table.assign(name=given.fillna(table["name"]).astype(str))
+    given = result.edits_of(NAME_EDIT)
+    names = zip(table["topic"], table["name"], strict=True)
+    return table.assign(name=[given.get(str(topic), name) for topic, name in names])
 
 
 def cluster_names(result: HeadlineResult) -> dict[int, str]:

@@ -78,7 +78,7 @@ def compare_methods(
     progress(Progress("Done", 1, 1))
 
     by_method = pd.DataFrame(scores).groupby("method", sort=False)[list(METRICS)]
-    figures = by_method.mean().join(by_method.std().fillna(0), rsuffix="_sd").reset_index()
+    figures = by_method.mean().join(by_method.std().fillna(0).add_suffix("_sd")).reset_index()
     frequency = headline_frequency(corpus.tokens, len(corpus.vocabulary))
     return figures.assign(
         uses_labels=[VARIANTS.get(name, "").endswith("-labels") for name in figures["method"]],

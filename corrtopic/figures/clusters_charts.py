@@ -22,7 +22,8 @@ Names = Mapping[int, str]
 
 MAP_HEIGHT = 400
 LETTER_PIXELS = 6.5
-NAMED_ON_MAP = 40
+NAMED_ON_MAP = 32
+LEAST_NAMED_PIXELS = 20
 DATE_FORMATS = {
     "hour": "%-d %b %Y, %H:%M",
     "day": "%-d %b %Y",
@@ -69,7 +70,8 @@ def map_chart(
         for (colour, loose), group in points.groupby(["colour", "loose"])
     ]
     figure = styled(go.Figure(dots), MAP_HEIGHT)
-    named = discs[(np.arange(len(discs)) < NAMED_ON_MAP) | (discs["topic"] == current)]
+    has_room = (discs["radius"] * scale >= LEAST_NAMED_PIXELS) & (discs["topic"] <= NAMED_ON_MAP)
+    named = discs[has_room | (discs["topic"] == current) | (len(discs) <= NAMED_ON_MAP)]
     figure.update_layout(
         showlegend=False,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
@@ -77,12 +79,11 @@ def map_chart(
             _disc_label(*disc, names[disc[0]], scale)
             for disc in named[["topic", "x", "y", "radius"]].itertuples(index=False)
         ],
-        shapes=[
-            {"type": "circle", "x0": x - r, "x1": x + r, "y0": y - r, "y1": y + r, "line": ring}
-            for x, y, radius in discs.loc[discs["topic"] == current, ["x", "y", "radius"]].values
-            for r, ring in [(radius + 1, {"color": topic_colour(current), "width": 2})]
-        ],
     )
+    for disc in discs[discs["topic"] == current].itertuples():
+        x, y, reach = disc.x, disc.y, disc.radius + 1
+        corners = {"x0": x - reach, "x1": x + reach, "y0": y - reach, "y1": y + reach}
+        figure.add_shape(type="circle", line={"color": topic_colour(current)}, **corners)
     return figure.update_xaxes(visible=False).update_yaxes(visible=False, scaleanchor="x")
 
 
@@ -90,13 +91,14 @@ def _disc_label(
     topic: int, x: float, y: float, radius: float, name: str, scale: float
 ) -> dict[str, object]:
     """The cluster's number at the foot of its disc, and as much of its name as fits."""
-    letters = int((2.4 * radius + 3) * scale / LETTER_PIXELS) - 2
-    first = name.split(", ")[0]
-    words = name if len(name) <= letters else first
+    letters = max(int((2 * radius + 6) * scale / LETTER_PIXELS) - 2, 12)
+    words = name.split(", ")
+    while len(words) > 1 and len(", ".join(words)) > letters:
+        words.pop()
     return {
         "x": x,
         "y": y - radius,
-        "text": f"<b>{topic}</b> {escape(words, limit=letters) if letters >= 6 else ''}".strip(),
+        "text": f"<b>{topic}</b> {escape(', '.join(words), limit=letters)}",
         "showarrow": False,
         "font": {"size": 12, "color": "white"},
         "bgcolor": "rgba(48,52,58,0.88)",
@@ -117,7 +119,8 @@ def timeline_chart(
         hovertemplate=f"%{{x|{DATE_FORMATS[unit]}}}<br>Headlines: %{{y}}<extra></extra>",
     )
     figure = styled(go.Figure(bars), 190).update_layout(
-        bargap=0.1, title={"text": f"Headlines each {unit}", "font_size": 14, "x": 0}
+        bargap=0.1,
+        title={"text": f"Headlines each {unit}", "font": {"size": 14, "weight": 400}, "x": 0},
     )
     figure.update_xaxes(nticks=5, tickangle=0)
     tallest = int(periods["headlines"].max())

@@ -18,6 +18,7 @@ from corrtopic.figures.theme import shorten, topic_colour
 from corrtopic.models.biterm_terms import CLASS_LETTERS, CLASS_NAMES, TERM_RULES
 
 KIND_NAMES = {clusters.STORY: "Story", clusters.THEME: "Broad theme"}
+OUTLET_COLUMNS = ("outlet", "publisher", "source")
 CLOUD_WORDS = 40
 SHOWN_TERMS = 60
 SHOWN_BITERMS = 120
@@ -30,10 +31,10 @@ def clusters_finding(result: HeadlineResult) -> str:
     kinds = [counted(len(stories), "story", "stories")] * (not stories.empty)
     kinds += [counted(n_themes, "broad theme")] * (n_themes > 0)
     top = (table if stories.empty else stories).nlargest(1, "headlines").iloc[0]
-    loose = f"; {percent(n_loose / total)} are in no story" if n_loose else ""
+    loose = f" {percent(n_loose / total)} are in no story." if n_loose else ""
     return (
-        f"{counted(total, 'headline')} fall into {' and '.join(kinds)}, led by "
-        f"“{shorten(top['name'], 80)}” with {top['headlines']:,}{loose}."
+        f"{counted(total, 'headline')} fall into {' and '.join(kinds)}. The largest "
+        f"{top['kind']} is “{shorten(top['name'], 80)}”, with {top['headlines']:,}.{loose}"
     )
 
 
@@ -131,9 +132,10 @@ def headline_note(row: pd.Series, *, with_cluster: bool) -> Markup:
         parts += [nearest + topic_label(row["cluster"], row["cluster_name"])] * with_cluster
     if pd.notna(date := row.get("published")):
         parts.append(f"{date.day} {date:%b %Y}")
+    parts += [shorten(row[name], 40) for name in OUTLET_COLUMNS if isinstance(row.get(name), str)]
     if row.get("label"):
-        parts.append(f"label: {shorten(row['label'], 40)}")
-    return joined(parts, " · ")
+        parts.append(f"label: {shorten(row['label'], 24)}")
+    return joined(filter(None, parts), " · ")
 
 
 def terms_html(explanation: Explanation) -> Markup:

@@ -12,13 +12,14 @@ from corrtopic.corpus.documents import Documents
 from corrtopic.models.biterms import Biterms
 from corrtopic.models.compiled import inlined, kernel
 from corrtopic.models.draw import aligned_zeros, draw, padded, random_bits
-from corrtopic.models.lanes import LANES, lane_total, load, spread, store
+from corrtopic.models.lanes import LANES, lane_total, load, prefetch, spread, store
 
 SWEEPS_BETWEEN_SAMPLES = 3
 MOST_SAMPLES = 8
 DESCRIBED_TOPICS = 12
 DESCRIBED_WORDS = 8
 LARGEST_EXACT_FLOAT = 2**24
+LOOK_AHEAD = 6
 TINY = 1e-30
 
 
@@ -140,13 +141,14 @@ def _sweep(
 ) -> None:
     """Topic k weighs (n_k + α)(n_kv + β)(n_kw + β + [v = w]) / ((2n_k + Vβ)(2n_k + Vβ + 1))."""
     word_topic, sizes, factors, factor_of_size = counts
-    one = word_topic.dtype.type(1)
+    one, last = word_topic.dtype.type(1), len(assignments) - 1
     for biterm in range(len(assignments)):
         # Unsigned indices spare the test for a negative one.
         first, second = np.uint32(biterms.first[biterm]), np.uint32(biterms.second[biterm])
         current = np.uint16(assignments[biterm])
         first_counts, second_counts = word_topic[first], word_topic[second]
         repeat = np.float32(first == second)
+        soon = word_topic[np.uint32(biterms.second[np.uint64(min(biterm + LOOK_AHEAD, last))])]
 
         sums = spread(0)
         for start in range(0, len(running), LANES):
@@ -154,6 +156,7 @@ def _sweep(
             weights = weights * (load(first_counts, start) + spread(beta))
             sums = sums + weights * (load(second_counts, start) + spread(beta + repeat))
             store(running, start, sums)
+            prefetch(soon, start)
         stay_weight = (
             factor_of_size[np.uint64(sizes[current] - 1)]
             * (np.float32(first_counts[current] - one) - repeat + beta)

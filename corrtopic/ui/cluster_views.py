@@ -13,14 +13,19 @@ from corrtopic.analysis.clusters_map import cluster_discs, map_points
 from corrtopic.analysis.clusters_terms import explain_terms, place_headline
 from corrtopic.analysis.result import HeadlineResult
 from corrtopic.analysis.topics import NAME_EDIT
+from corrtopic.analysis.training import Settings
 from corrtopic.arrays import Ints
+from corrtopic.corpus import Threads
+from corrtopic.corpus.subset import titles_as_headlines
 from corrtopic.figures import clusters_charts as charts
 from corrtopic.figures import clusters_text as text
 from corrtopic.figures.markup import Text, counted, joined, link, percent, topic_label
 from corrtopic.figures.theme import shorten
 from corrtopic.models.biterm_terms import TERM_RULES
 from corrtopic.ui import layout, location
-from corrtopic.ui.current import save_edit
+from corrtopic.ui.current import open_info, open_result, save_edit
+from corrtopic.ui.jobs import start_training
+from corrtopic.ui.refusals import refusals
 
 PAGE = 50
 LISTED_WITHOUT_SCROLLING = 5
@@ -77,8 +82,7 @@ def _story(result: HeadlineResult, cluster: int, chosen_row: int | None) -> None
     for title, row in quoted.items():
         if row is not None and (title == "Most typical" or row != rows[0]):
             headline = shorten(result.corpus.headlines["headline"].iloc[row], LONGEST_QUOTE)
-            template = '<p class="ct-kicker">{}</p><div class="ct-quote" dir="auto">{}</div>'
-            layout.html(template, title, headline)
+            layout.quote(Markup('<p class="ct-kicker">{}</p>{}').format(title, headline))
 
     is_dated = clusters.has_column(result, "published")
     columns = st.columns(2 if is_dated else 1)
@@ -100,7 +104,7 @@ def _story(result: HeadlineResult, cluster: int, chosen_row: int | None) -> None
             rows = rows[browsing.period_numbers(result, rows) == when]
             everything = link("Show all", location.here(when=None, skip=None))
             title = joined([f"Its headlines in the chosen {unit}", everything], " · ")
-    layout.html('<p class="ct-kicker">{}</p>', title)
+    layout.kicker(title)
     _headline_list(result, rows, f"cluster-{cluster}", with_cluster=False)
 
 
@@ -227,3 +231,18 @@ def no_story(result: HeadlineResult) -> None:
         layout.caption("Worst fit first. Downloads and scores keep each in its nearest cluster.")
         _headline_list(result, rows, "in-no-story", with_cluster=True)
         inside_headline(result, browsing.row_of(result, location.read("headline")))
+
+
+def other_sources() -> None:
+    """Offer to cluster a file, or the titles of the open run of articles and comments."""
+    threads = open_info("threads")
+    note = f" Or cluster the article titles of “{threads.name}”." if threads else ""
+    layout.section("Cluster other headlines", f"Upload a sheet or a feed.{note}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_wanted = threads is not None and st.button("Cluster the article titles")
+        layout.link_button("Upload headlines", location.href("data"))
+    if is_wanted and (result := open_result("threads")) and isinstance(result.corpus, Threads):
+        with refusals():
+            titles = titles_as_headlines(result.corpus)
+            start_training(titles, Settings(), f"Titles of {result.name}")
+            location.go("train")

@@ -82,3 +82,9 @@ def test_scores_and_the_papers_figures(app, small_result):
     page.get_by_role("button", name="Rerun Figures 2 and 3").click()
     expect(page.get_by_text("In the paper’s workflow")).to_be_visible(timeout=120_000)
     expect(page.locator(".st-key-figure-3")).to_contain_text("d-BTM (−GD) *")
+
+
+def test_titles_of_the_open_newsroom_can_be_clustered(app):
+    app.open("headlines").get_by_role("button", name="Cluster the article titles").click()
+    expect(app.page.locator("h1")).to_have_text("Train")
+    expect(app.page.locator('[data-testid="stMain"]')).to_contain_text("Titles of Sample newsroom")

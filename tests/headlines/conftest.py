@@ -21,7 +21,7 @@ def planted():
             day = pd.Timestamp("2026-03-01") + pd.Timedelta(days=3 * story + number % 3)
             rows.append((" ".join(words), f"story{story}", day))
     for number in range(N_STRAYS):
-        rows.append((f"says stray{number}a stray{number}b stray{number}c", "", pd.NaT))
+        rows.append(("says" + "".join(f" stray{number}{letter}" for letter in "abcde"), "", pd.NaT))
     table = pd.DataFrame(rows, columns=["headline", "label", "published"])
     table["id"] = [f"00{row}" for row in table.index]
     return build_headlines(table.assign(outlet="Klaxon"), pretokenized=True)
