@@ -18,7 +18,7 @@ from corrtopic.progress import OnProgress, Progress
 from corrtopic.runs.cache import LOADED
 from corrtopic.runs.home import Home
 from corrtopic.runs.recipes import Recipe
-from corrtopic.runs.runfile import load_value, save_value
+from corrtopic.runs.runfile import DamagedFile, load_value, save_value
 from corrtopic.runs.tasks import Task, TaskQueue
 from corrtopic.runs.work import Place, computation, hand_over
 from corrtopic.runs.workspace import Workspace, new_id
@@ -135,7 +135,7 @@ class Jobs:
             return None
         try:
             return LOADED.get(path, load_value)
-        except InputError:  # It can be worked out again.
+        except DamagedFile:  # It can be worked out again.
             path.unlink(missing_ok=True)
             return None
 

@@ -31,6 +31,10 @@ VALUE_FORMAT = "corrtopic value"
 Manifest = dict[str, Any]
 
 
+class DamagedFile(InputError):
+    """Unlike a file that is missing, too large or too new, this one will never open."""
+
+
 def save_run(result: Result[Corpus], path: Path | str) -> None:
     """Write a run. Whatever goes wrong, a file that was at `path` stays as it was."""
     parts = {"corpus": result.corpus, "model": result.model, "tables": dict(result.tables)}
@@ -130,7 +134,7 @@ def _opened(path: Path, file_format: str, called: str) -> Iterator[tuple[ZipFile
     except Exception as error:  # zipfile, json, Arrow, NumPy and SciPy each have their own.
         if is_later_release and isinstance(error, KeyError | TypeError):
             raise _too_new(called) from error  # A model, or a field, that was added since.
-        raise InputError(
+        raise DamagedFile(
             f"{called} is damaged, or is not a corrtopic run. "
             "If it was downloaded or copied, fetch it again."
         ) from error

@@ -1,6 +1,7 @@
 """The sample newsroom and headlines, fitted once for everyone."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -10,10 +11,13 @@ from corrtopic.analysis.result import Result
 from corrtopic.analysis.training import Settings, train
 from corrtopic.app_folder import APP_FOLDER
 from corrtopic.corpus import Corpus
+from corrtopic.errors import InputError
 from corrtopic.progress import OnProgress, silent
+from corrtopic.readers import read
 from corrtopic.runs.home import Home
+from corrtopic.runs.runfile import DamagedFile
 from corrtopic.runs.tasks import Task
-from corrtopic.runs.workspace import FICTION_NOTICE, Kind, RunInfo, kind_of
+from corrtopic.runs.workspace import FICTION_NOTICE, Kind, RunInfo, Workspace, kind_of
 
 NAMES: dict[Kind, str] = {"threads": "Sample newsroom", "headlines": "Sample headlines"}
 
@@ -25,6 +29,18 @@ def find(home: Home, kind: Kind) -> RunInfo | None:
     """The fitted sample, if there is one of the present sample files."""
     run = home.samples.find(home.samples.setting(_fingerprint(kind)))
     return run if run and run.path.exists() else None
+
+
+def open_in(workspace: Workspace, home: Home, kind: Kind) -> Result[Corpus] | None:
+    """The sample with a workspace's edits, or None if it has to be fitted, or fitted again."""
+    if (run := find(home, kind)) is None:
+        return None
+    try:
+        return workspace.open(run.id)
+    except DamagedFile:
+        with suppress(InputError):  # Another visitor may have got there first.
+            home.samples.delete(run.id)
+        return None
 
 
 def install(home: Home, result: Result[Corpus]) -> str:
@@ -41,9 +57,6 @@ def fit(home: Home, kind: Kind, progress: OnProgress = silent) -> str:
     """The id of the sample's run, fitted now if need be."""
     if run := find(home, kind):
         return run.id
-    # The readers' libraries are slow to import, and later launches do without them.
-    from corrtopic.readers import read
-
     return install(home, train(read(*_files(kind)), Settings(), progress=progress))
 
 

@@ -33,12 +33,7 @@ def headline_result() -> HeadlineResult:
 
 def sample_result(kind: Kind) -> Result[Corpus]:
     """A sample, whatever is open. Until it is fitted, the page shows the fit and ends."""
-    run = samples.find(home(), kind) or _fit_sample(kind)
-    try:
-        return workspace().open(run.id)
-    except InputError:  # Unlike a person's run, a damaged sample can be made again.
-        home().samples.delete(run.id)
-        _fit_sample(kind)
+    return samples.open_in(workspace(), home(), kind) or _fit_sample(kind)
 
 
 def open_result(kind: Kind) -> Result[Corpus] | None:

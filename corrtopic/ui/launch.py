@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from threading import Thread
 
+import click
 import psutil
 
 from corrtopic.app_folder import APP_FOLDER
@@ -56,7 +57,8 @@ def launch(port: int | None = None, host: str | None = None, open_browser: bool 
         # Refusing other names stops a web page from reaching a private server by DNS rebinding.
         *(f"--server.allowedHosts={name}" for name in (["*"] if host else LOCAL_NAMES)),
     ]
-    cli.main(["run", str(APP_FOLDER / "app.py"), *options], standalone_mode=False)
+    with suppress(click.Abort):  # Ctrl+C is the way to stop.
+        cli.main(["run", str(APP_FOLDER / "app.py"), *options], standalone_mode=False)
 
 
 def choose_port(address: str, wanted: int | None) -> int:

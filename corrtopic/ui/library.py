@@ -68,7 +68,7 @@ def limits_note() -> None:
             f"runs that you want to keep. Limits here: {limits.upload_mb:,} MB an upload, "
             f"{limits.storage_mb:,} MB in all ({workspace().used_bytes() / MB:,.0f} MB used), "
             f"{counted(int(limits.jobs), 'job')} at a time and {limits.job_minutes} minutes a job. "
-            "If you started corrtopic, the link in its terminal opens your library."
+            "The link that the corrtopic command prints opens the host's library, without limits."
         )
 
 

@@ -10,6 +10,7 @@ from corrtopic.ui.trained_upload import clear_upload_if_trained
 from corrtopic.ui.visitor import workspace
 
 POLL_SECONDS = 2
+MOST_JOBS = 2
 
 
 def run_picker() -> None:
@@ -55,7 +56,7 @@ def _open_chosen(key: str) -> None:
 
 def _training() -> None:
     jobs = [job for job in my_jobs() if job.recipe.makes_run]
-    for job in jobs:
+    for job in jobs[-MOST_JOBS:]:
         if job.is_active:
             _watch(job.id)
         elif run := workspace().find(job.id):

@@ -1,6 +1,6 @@
 """The Train page's form: what to train on, with which settings, and what it will cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -12,6 +12,7 @@ from corrtopic.corpus import Corpus, Threads
 from corrtopic.errors import InputError
 from corrtopic.figures.markup import counted
 from corrtopic.figures.model_names import model_label
+from corrtopic.models.parallel import count_jobs
 from corrtopic.runs.workspace import MAX_NAME_LENGTH, RunInfo, new_id
 from corrtopic.ui import current, layout, location
 from corrtopic.ui.draft import draft_corpus, draft_name
@@ -20,7 +21,7 @@ from corrtopic.ui.progress import duration
 from corrtopic.ui.refusals import refusals
 from corrtopic.ui.train_settings import URL_NAMES, choose_settings
 from corrtopic.ui.trained_upload import clear_upload_after
-from corrtopic.ui.visitor import workspace
+from corrtopic.ui.visitor import is_owner, workspace
 
 UPLOAD = "upload"
 CHOICES = ("name", *URL_NAMES)
@@ -43,6 +44,8 @@ def train_form() -> None:
         return
     name_column, topics_column = st.columns([3, 2])
     settings = choose_settings(source.corpus, topics_column)
+    if not is_owner():  # The other half is for everyone's clicks. The result is the same.
+        settings = replace(settings, jobs=max(1, count_jobs(None) // 2))
     with name_column:
         usual = _usual_name(source, settings)
         name = st.text_input(

@@ -118,8 +118,9 @@ def test_the_owners_edits_to_a_sample_are_private_too(home):
 def test_names_never_land_on_a_refitted_sample(home):
     first = samples.install(home, small_result().edited({}))
     home.library.save_edit(first, "topic_name", "1", "Old fit")
-    home.samples.info(first).path.unlink()
-    assert samples.find(home, "threads") is None
+    home.samples.info(first).path.write_bytes(b"damaged")
+    assert samples.open_in(home.library, home, "threads") is None
+    assert home.library.runs() == []
     second = samples.install(home, small_result().edited({}))
     assert samples.find(home, "threads").id == second
     assert names(home.library, second) == {}
