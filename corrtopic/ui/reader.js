@@ -80,7 +80,7 @@ function revealSentence(sentence, comments) {
   const pane = comments.getBoundingClientRect();
   const paneIsBelow = pane.left < box.right && pane.right > box.left;
   const bottom = paneIsBelow ? Math.min(pane.top, innerHeight) : innerHeight;
-  if (box.top < 0 || box.bottom > bottom) sentence.scrollIntoView({ block: "start" });
+  if (box.top < 0 || box.bottom > bottom) sentence.scrollIntoView({ block: paneIsBelow ? "start" : "nearest" });
 }
 
 function revealComment(list) {

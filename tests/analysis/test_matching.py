@@ -24,6 +24,7 @@ from corrtopic.analysis.matching_scores import ranking_queries, ranking_scores
 from corrtopic.analysis.matching_signals import pairs_of
 from corrtopic.analysis.result import Result
 from corrtopic.analysis.spreadsheet import to_csv
+from corrtopic.analysis.training import THREAD_MODELS
 from corrtopic.corpus.build import build_threads
 from corrtopic.corpus.subset import select_threads
 from corrtopic.models.thread_models import CCTM, LDA
@@ -83,6 +84,12 @@ def test_a_sentence_gets_its_answers_and_no_chatter(small):
     assert answers(small, 3) == ["engines"]
     assert answers(small, 0) == []
     assert not {"thanks", "spam", "emoji"} & set(match_table(small)["comment_id"])
+
+
+@pytest.mark.parametrize("name", THREAD_MODELS)
+def test_any_thread_model_can_rank(small, name):
+    model = THREAD_MODELS[name](2, n_sweeps=20).fit(small.corpus)
+    assert answers(Result(small.corpus, model), 1) == ["quote", "fares"]
 
 
 def test_a_quote_outranks_a_closer_paraphrase(small):
