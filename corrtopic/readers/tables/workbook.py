@@ -39,13 +39,14 @@ def read_workbook(file: File) -> list[Table]:
     except (CalamineError, *DAMAGE) as error:
         raise InputError(f"{file.name} is not a workbook that can be opened.") from error
     if len(sheets) == 1:
-        return [_table(file.name, sheets[0], file.found)]
-    return [_table(f"{file.name}/{sheet.name}", sheet, True) for sheet in sheets]
+        return [_table(file.name, sheets[0], file.found, merges)]
+    return [_table(f"{file.name}/{sheet.name}", sheet, True, merges) for sheet in sheets]
 
 
-def _table(name: str, sheet: Any, found: bool) -> Table:
+def _table(name: str, sheet: Any, found: bool, merges: bool) -> Table:
     rows = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    _fill_merged(rows, sheet.merged_cell_ranges or [])
+    if merges:
+        _fill_merged(rows, sheet.merged_cell_ranges or [])
     numbered = [(number, row) for number, row in enumerate(rows, 1) if not is_blank(row)]
     numbered = numbered or [(1, [""])]
     header = find_header([row for _, row in numbered[:HEADER_SEARCH_ROWS]])
