@@ -2,7 +2,7 @@
 
     python benchmarks/papers.py DATA_DIR
 
-It takes about eight minutes on two cores.
+It fits some 120 models, which takes several minutes.
 """
 
 import sys
@@ -51,7 +51,7 @@ def measure(data):
     whole = timed("arstechnica", compare_models, ars, None, [15], observed=OBSERVED)
     few = timed("yahoo", compare_models, first_folds(yahoo), None, [80], observed=OBSERVED)
     sized = timed("Figure 5", compare_models, first_folds(ars), claims.SIX, OTHER_TOPICS)
-    at_15 = whole.folds.query("observed == 0.5 and fold <= @FEW_FOLDS and model != @ONE_TOPIC")
+    at_15 = whole.folds.query(f"observed == 0.5 and fold <= {FEW_FOLDS} and topics == 15")
     reuters = corrtopic.read(data / "headlines" / "reuters20.csv")
     return claims.Measured(
         comparisons={"arstechnica": whole, "yahoo": few},
@@ -83,7 +83,7 @@ def verdicts(rows):
 
 def tally(rows):
     held = [row[2] for row in rows if row[2] is not None]
-    return f"Of {len(held)} claims that can be tested, {sum(held)} reproduce."
+    return f"Reproduced: {sum(held)} of the {len(held)} claims that can be tested."
 
 
 def perplexities(comparison):

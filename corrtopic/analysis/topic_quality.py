@@ -13,7 +13,7 @@ from corrtopic.models.estimator import seed_from
 from corrtopic.progress import OnProgress, silent
 
 TOP_WORDS = 10
-SAME_TOPIC = 0.7
+SAME_TOPIC = 0.6
 """The similarity from which two topics read as one."""
 
 

@@ -61,7 +61,7 @@ def _row(pair: dict[str, Any], href: Callable[[str, int], str]) -> Markup:
         template = Markup(
             '<span class="ct-likeness" style="--length:{0}">{0} <small>{1}</small></span>'
         )
-        meter = template.format(f"{similarity:.0%}", verdict)
+        meter = template.format(f"{int(100 * similarity + 1e-3)}%", verdict)
     return Markup("<tr><td>{}</td><td>{}</td><td>{}</td></tr>").format(
         cell("left"), meter, cell("right")
     )

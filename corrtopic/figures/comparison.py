@@ -22,13 +22,13 @@ class Look(NamedTuple):
 
 
 LOOKS = {
-    "cctm": Look(theme.ORANGE, "circle", "article as a guide, threads repeat words"),
+    "cctm": Look(theme.ORANGE, "circle", "article as a guide, words echo"),
     "cctm-minus": Look(theme.GOLD, "square", "article as a guide"),
-    "corrlda-plus": Look(theme.PURPLE, "diamond", "article’s topics only, threads repeat words"),
-    "corrlda": Look(theme.TEAL, "triangle-up", "article’s topics only"),
-    "sctm": Look(theme.GREEN, "cross", "chosen sentences’ topics only"),
+    "corrlda-plus": Look(theme.PURPLE, "diamond", "article’s topics, words echo"),
+    "corrlda": Look(theme.TEAL, "triangle-up", "article’s topics"),
+    "sctm": Look(theme.GREEN, "cross", "chosen sentences’ topics"),
     "lda": Look(theme.RED, "x", "every text on its own"),
-    ONE_TOPIC: Look(theme.GREY, "circle-open", "threads repeat words, nothing else"),
+    ONE_TOPIC: Look(theme.GREY, "circle-open", "words echo, nothing else"),
 }
 METRIC_LABELS = {"map": "MAP", "ndcg": "NDCG", "p_at_3": "P@3", "off_topic_ap": "Off-topic AP"}
 AXES = {
@@ -60,31 +60,29 @@ def ranking_figure(comparison: Comparison, topics: int, observed: float) -> go.F
     """A bar for each model's partial perplexity, best first, and a dot for each fold."""
     folds = at_setting(comparison.folds, topics=topics, observed=observed)
     means = folds.groupby("model")["partial_perplexity"].mean().sort_values()
-    small = "<span style='font-size:12px'>{}</span>"
-    names = {
-        name: f"<b>{model_label(name)}</b><br>{small.format(LOOKS[name].idea)}"
-        for name in means.index
-    }
-    figure = theme.styled(go.Figure(), 70 + 44 * len(means))
+    figure = theme.styled(go.Figure(), 70 + 40 * len(means))
     figure.add_bar(
         x=means,
-        y=list(names.values()),
+        y=means.index.map(model_label),
         orientation="h",
         marker_color=[theme.translucent(LOOKS[name].colour, 0.35) for name in means.index],
-        text=[f"{mean:,.0f}" for mean in means],
+        text=[f"<b>{mean:,.0f}</b>  {LOOKS[name].idea}" for name, mean in means.items()],
+        textangle=0,
+        textfont_size=13,
+        constraintext="none",
         textposition="inside",
         insidetextanchor="start",
         hovertemplate="Mean over folds: %{x:,.0f}<extra></extra>",
     )
     figure.add_scatter(
         x=folds["partial_perplexity"],
-        y=folds["model"].map(names),
+        y=folds["model"].map(model_label),
         mode="markers",
         marker={"color": [LOOKS[name].colour for name in folds["model"]], "size": 7},
         text=folds["fold"],
         hovertemplate="Fold %{text}: %{x:,.0f}<extra></extra>",
     )
-    figure.update_layout(showlegend=False, margin_t=8, bargap=0.35)
+    figure.update_layout(showlegend=False, margin_t=8, bargap=0.25)
     figure.update_xaxes(title_text=AXES["partial_perplexity"], tickformat=",")
     return figure.update_yaxes(autorange="reversed", showgrid=False)
 

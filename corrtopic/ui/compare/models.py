@@ -86,7 +86,8 @@ def _by_share(comparison: Comparison, topics: int) -> None:
     layout.section(
         "As more of each text is shown",
         f"The paper’s Figure 6, with {counted(topics, 'topic')}. A steep line is a model that "
-        "learns from what it has just read. Whiskers are one standard deviation over the folds.",
+        "learns from what it has just read. Whiskers are one standard deviation over the folds. "
+        "Each share hides different words, so compare the models within a share.",
     )
     rows = figures.at_setting(comparison.means, topics=topics)
     layout.chart(figures.perplexity_figure(rows, "observed"), "perplexity_by_share")
@@ -97,7 +98,10 @@ def _by_share(comparison: Comparison, topics: int) -> None:
 
 def _by_topics(result: ThreadResult, settings: dict[str, Any], observed: float) -> None:
     """With several numbers of topics in the settings, this finds the job already done."""
-    layout.section("With fewer or more topics", "The paper’s Figure 5.")
+    layout.section(
+        "With fewer or more topics",
+        "The paper’s Figure 5: does the order change with the number of topics?",
+    )
     if len(settings["topics"]) == 1:
         numbers = choices.topics_around(settings["topics"][0])
         settings = settings | {"topics": numbers, "observed": [observed]}
@@ -150,4 +154,4 @@ def _labels(result: ThreadResult, comparison: Comparison, topics: int) -> None:
         layout.plain(findings.off_topic_finding(comparison, topics))
         layout.chart(figures.off_topic_figure(comparison, topics), "off_topic_curves")
     if is_fictional(result.corpus):
-        layout.caption(f"{FICTION_NOTICE} Scores on real comments are usually lower.")
+        layout.caption(FICTION_NOTICE)

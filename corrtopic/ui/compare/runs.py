@@ -54,6 +54,9 @@ def show(result: ThreadResult) -> str:
         return "" if other == REFIT else location.href("topics", run=other, topic=topic)
 
     layout.show(paired_topics(pairs, (result.name, name), href))
+    layout.caption(
+        "Bold words are among the top ten of both. Each topic has its share of the words."
+    )
     layout.download_csv(pairs, "aligned-topics")
     return alignment_finding(pairs)
 

@@ -6,7 +6,7 @@ from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.topic_number import SEEDS, choose_for_run
 from corrtopic.analysis.topics import n_topics
 from corrtopic.figures.markup import counted
-from corrtopic.figures.topic_number import MEASURES, choice_finding, measure_figure, stakes
+from corrtopic.figures.topic_number import MEASURES, Measure, choice_finding, measure_figure, stakes
 from corrtopic.ui import layout, location
 from corrtopic.ui.compare.settings import is_small
 from corrtopic.ui.jobs import saved_job
@@ -36,15 +36,14 @@ def show(result: ThreadResult) -> str:
     if choice is None:
         layout.caption("Each number of topics is put to four questions.")
         for measure in MEASURES.values():
-            layout.html("<b>{}</b> {}", measure.question, measure.meaning)
+            _introduce(measure)
         return QUESTION
     if not choice.ladder.empty:
         names = list(MEASURES)
         for pair in (names[:2], names[2:]):
             for column, name in zip(st.columns(2, gap="large"), pair, strict=True):
                 with column:
-                    layout.html("<b>{}</b>", MEASURES[name].question)
-                    layout.caption(MEASURES[name].meaning)
+                    _introduce(MEASURES[name])
                     layout.chart(measure_figure(choice, name), f"topics_{name}")
         layout.caption(
             f"The upright line is the recommendation. Points are means of {SEEDS} fits, and "
@@ -57,3 +56,7 @@ def show(result: ThreadResult) -> str:
         if not choice.ladder.empty:
             layout.download_csv(choice.ladder, "numbers-of-topics")
     return choice_finding(choice, n_topics(result))
+
+
+def _introduce(measure: Measure) -> None:
+    layout.html('<b>{}</b><p class="ct-caption">{}</p>', measure.question, measure.meaning)
