@@ -81,7 +81,7 @@ class Visitor:
 
     def _is_last(self, message):
         match message.WhichOneof("type"):
-            case "new_session" if not message.new_session.fragment_ids_this_run:
+            case "new_session" if not message.metadata.run.fragment_ids:
                 self._blank()
             case "delta":
                 self._note(message.delta.new_element)

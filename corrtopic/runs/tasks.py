@@ -4,7 +4,7 @@ import logging
 import math
 from collections import deque
 from collections.abc import Callable
-from threading import Event, Lock, Thread, main_thread
+from threading import Event, Lock, Thread
 from time import monotonic
 
 from corrtopic.errors import InputError
@@ -71,8 +71,7 @@ class Task:
         except OSError as error:
             self.error = f"The work could not be saved: {error.strerror or error}."
         except Exception:
-            if main_thread().is_alive():  # Otherwise the server is closing the job's threads.
-                logger.exception("A job failed")
+            logger.exception("A job failed")
             self.error = "Something went wrong inside corrtopic. The server's terminal says what."
         finally:
             self.finished.set()

@@ -1,6 +1,7 @@
 """Start the app's server."""
 
 import gc
+import logging
 import os
 import socket
 import time
@@ -59,6 +60,8 @@ def launch(port: int | None = None, host: str | None = None, open_browser: bool 
     ]
     with suppress(click.Abort):  # Ctrl+C is the way to stop.
         cli.main(["run", str(APP_FOLDER / "app.py"), *options], standalone_mode=False)
+    # Exiting closes a running job's threads under it. That is an interruption, not a failure.
+    logging.getLogger("corrtopic").setLevel(logging.CRITICAL)
 
 
 def choose_port(address: str, wanted: int | None) -> int:
