@@ -53,7 +53,8 @@ class Shares(NamedTuple):
 
 def usual_topics(corpus: Threads) -> int:
     """A number of topics that suits a corpus of this size."""
-    return int(np.clip(round(1.4 * np.sqrt(len(corpus.articles))), 3, 40))
+    n_articles = len(corpus.articles)
+    return min(round(4.4 * float(np.cbrt(n_articles))), max(n_articles // 2, 5), 50)
 
 
 class ThreadModel(BaseEstimator):  # type: ignore[misc]

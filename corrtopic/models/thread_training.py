@@ -23,6 +23,9 @@ BURN_IN_SHARE = 1 / 3
 MOST_WARM_SWEEPS = 100
 WARM_TOKENS = 500_000
 WARM_TOKENS_A_TOPIC = 5_000
+WARM_ALPHA = 0.15
+"""The warm start's Σα, as a share of the mean length of a document."""
+HOT_BETA = 0.3
 FIRST_BETA_TOTAL = 300.0
 RIGID_BETA_TOTAL = 1e7
 """So large that no thread can bend a topic."""
@@ -43,7 +46,7 @@ class Plan:
 
     @property
     def warm_sweeps(self) -> int:
-        return 0 if self.structure == LDA_STRUCTURE else min(MOST_WARM_SWEEPS, self.n_sweeps // 4)
+        return min(MOST_WARM_SWEEPS, self.n_sweeps // 4)
 
 
 class Round(NamedTuple):
@@ -128,35 +131,45 @@ def _step(
     return priors, float(total_sums(statistics).log_likelihood[0])
 
 
-def _settle(chain: Chain, priors: Priors, n_sweeps: int, plan: Plan) -> float:
+def _settle(chain: Chain, priors: Priors, n_sweeps: int, plan: Plan) -> None:
     """Sweep with the topics held rigid.
 
     From a random start, a word that a thread repeats would hold itself on a random topic.
     """
     rigid = _with_total(priors, priors.words[:, : plan.n_topics], RIGID_BETA_TOTAL)
-    return float(total_sums(chain.advance(rigid, LDA_STRUCTURE, n_sweeps)).log_likelihood[0])
+    chain.advance(rigid, LDA_STRUCTURE, n_sweeps)
+
+
+def _symmetric_priors(plan: Plan, alpha: float, beta: float) -> Priors:
+    ones = np.ones(plan.n_topics)
+    return make_priors(beta * ones[None], beta * plan.n_words * ones, alpha * ones, alpha * ones)
 
 
 def _warm_start(text: ThreadText, plan: Plan, on: Workers, report: OnRound) -> tuple[Chain, Priors]:
-    """Run LDA first: from a random start, each thread would number its topics in its own way."""
-    alpha = np.full(plan.n_topics, plan.alpha)
-    beta = np.full((1, plan.n_topics), plan.beta)
-    priors = make_priors(beta, beta[0] * plan.n_words, alpha, alpha)
+    """Run LDA first: from a random start, each thread would number its topics in its own way.
+
+    Its priors start out smooth and β cools, or two subjects would often freeze into one topic.
+    """
     sample = warm_sample(text, plan)
-    n_tokens = len(sample.documents.words)
+    n_tokens, rounds = len(sample.documents.words), round_lengths(plan.warm_sweeps)
+    alpha, betas = plan.alpha, np.full(len(rounds), plan.beta)
+    if plan.learn_priors:
+        alpha = max(alpha, WARM_ALPHA * n_tokens / len(sample.documents) / plan.n_topics)
+        betas = np.geomspace(plan.beta, max(plan.beta, HOT_BETA), len(rounds))[::-1]
     chain = Chain(sample, False, plan.n_topics, (plan.seed, 0), on)
 
     def counts() -> Floats:
         return word_topic_counts(sample, chain.assignments(), plan)
 
-    for n_sweeps in round_lengths(plan.warm_sweeps):
-        priors, log_likelihood = _step(chain, priors, LDA_STRUCTURE, n_sweeps, plan)
-        report(Round(True, n_tokens * n_sweeps, log_likelihood / n_tokens, counts))
-    if not plan.structure.thread_words:
-        return chain, priors
-    return _thread_chain(text, plan, on), _with_total(
-        priors, counts() + SMOOTHING, FIRST_BETA_TOTAL
-    )
+    for n_sweeps, beta in zip(rounds, betas, strict=True):
+        statistics = chain.advance(_symmetric_priors(plan, alpha, beta), LDA_STRUCTURE, n_sweeps)
+        log_likelihood = total_sums(statistics).log_likelihood[0] / n_tokens
+        report(Round(True, n_tokens * n_sweeps, float(log_likelihood), counts))
+    priors = _symmetric_priors(plan, alpha, plan.beta)
+    if plan.structure.thread_words:
+        priors = _with_total(priors, counts() + SMOOTHING, FIRST_BETA_TOTAL)
+        chain = _thread_chain(text, plan, on)
+    return chain, priors
 
 
 def _thread_chain(text: ThreadText, plan: Plan, on: Workers) -> Chain:
