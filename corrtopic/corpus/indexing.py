@@ -15,7 +15,7 @@ from corrtopic.corpus.tables import Headlines, Preparation, Receipt, Threads
 from corrtopic.corpus.words import Indexer
 from corrtopic.progress import OnProgress, Progress
 
-BATCH_CHARACTERS = 4_000_000
+BATCH_CHARACTERS = 2_000_000
 MISSING_TEXT = "The article text is missing"
 
 

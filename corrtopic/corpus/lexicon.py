@@ -58,6 +58,7 @@ class Lexicon:
         self._pretokenized = preparation.pretokenized
         self._language = language
         self._languages = language_of_each_script([language, *preparation.languages])
+        self._is_chinese = self._languages["Han"] == "zh" and "zh" in preparation.languages
         own_lists = map(stop_words, self._languages.values())
         self._stop_words = frozenset(quoted_stop_words(language)).union(*own_lists)
         # A spelling has one term throughout the corpus, whichever text it is in.
@@ -75,7 +76,7 @@ class Lexicon:
             found = [word] if (word := self._word(text)) else []
         else:
             found = []
-            for start, piece in pieces(text, self._languages["Han"] == "zh"):
+            for start, piece in pieces(text, self._is_chinese):
                 if word := self._word(piece):
                     found.append((start + word[0], start + word[1], word[2]))
         if self._excluded:

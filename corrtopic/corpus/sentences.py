@@ -13,8 +13,9 @@ Span = tuple[int, int]
 _LINE = re.compile(r"\S[^\n]*")
 _ENDS_SENTENCE = re.compile(r"[.!?:;…。！？؟।\"”’»)]$")
 _LIST_ITEM = re.compile(r"[-*•–—>#]|\d+[.)]")
+_INNER_STOP = re.compile(r"[.!?].")
 _THAI_SENTENCE = re.compile(r"\S.{0,80}\S*")
-_SPACED = re.compile(r".{1,20000}(?:[.。]\s*|$)|.{1,20000}")
+_PART = re.compile(r".{1,20000}(?:[.。]\s*|$)|.{1,20000}")
 WRAPPED_WIDTHS = range(50, 101)
 """The lengths of lines that an editor may have broken in the middle of a sentence."""
 
@@ -38,8 +39,10 @@ def split_sentences(text: str, preparation: Preparation) -> list[Span]:
 def _segments(paragraph: str, language: str) -> list[str]:
     if language == "th":  # Thai ends a sentence with a space, as it does a phrase.
         return _THAI_SENTENCE.findall(paragraph)
+    if paragraph.isascii() and not _INNER_STOP.search(paragraph):
+        return [paragraph]
     # The splitter's time grows faster than its input, so it gets an endless paragraph in parts.
-    return [s for part in _SPACED.findall(paragraph) for s in sentencex.segment(language, part)]
+    return [s for part in _PART.findall(paragraph) for s in sentencex.segment(language, part)]
 
 
 def _paragraphs(text: str, lines: list[Span]) -> Iterator[Span]:

@@ -51,7 +51,7 @@ _WORD_OR_RUN = regex.compile(
 def pieces(text: str, is_chinese: bool) -> list[tuple[int, str]]:
     """The start and text of each word. Addresses, handles and markup are passed over.
 
-    `is_chinese` says whether Han characters with no kana among them are Chinese or Japanese.
+    `is_chinese` says whether the corpus has Chinese enough to be worth loading its segmenter.
     """
     if _MAY_HOLD_ADDRESS.search(text):
         text = _ADDRESS.sub(lambda address: " " * len(address[0]), text)
