@@ -25,7 +25,7 @@ WEIGHTS: Weights = {
         "thread_level": 4.89,
         "company": -12.35,
     },
-    "unrelated": {"bias": -2.6, "thread_fit": -1.46, "thread_level": 3.44},
+    "unrelated": {"bias": -3.02, "thread_fit": -1.47, "thread_level": 4.61},
     "spam": {"bias": -2.87, "stray_company": -30.29, "stray_link": 3.18, "shortfall": 4.05},
 }
 """A logistic regression for each way of being off-topic, from benchmarks/off_topic.py."""
@@ -38,7 +38,6 @@ RELATED_CEILING = 0.65
 WORDS_FOR_A_CHANCE_MATCH = 25
 
 FEWEST_WORDS = 4
-WORDS_FOR_A_LINK = 2
 SHORT_KNEE = 0.7
 """Above this a short comment's score is squeezed, so that it stays under the threshold."""
 CAMPAIGN_IN_ONE_THREAD = 5
@@ -62,13 +61,14 @@ def comment_facts(corpus: Threads, words: Keywords) -> pd.DataFrame:
     places = pd.DataFrame({"text": first, "thread": corpus.thread_of_comment}).drop_duplicates()
     copies, threads = np.bincount(first)[first], np.bincount(places["text"])[first]
     is_campaign = (threads > 1) | (copies >= CAMPAIGN_IN_ONE_THREAD)
-    substance = signals["words"] + WORDS_FOR_A_LINK * signals["has_link"]
+    # A few words and a link are mostly a reader's tip, unless the words are those of spam.
+    is_advert = signals["has_link"] & (signals["stray_word"] >= 0)
     return signals.assign(
         copies=copies,
         threads=threads,
         is_campaign=is_campaign,
         is_reply=parent_rows(corpus) >= 0,
-        too_short=(substance < FEWEST_WORDS) & ~is_campaign,
+        too_short=(signals["words"] < FEWEST_WORDS) & ~is_campaign & ~is_advert,
     )
 
 

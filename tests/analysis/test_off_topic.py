@@ -30,6 +30,7 @@ EXTRA = [
     ("thanks", 0, "Thanks for this!", ""),
     ("emoji", 0, "🙂🙂", ""),
     ("url", 0, "https://example.org/a", ""),
+    ("tip", 0, "Timetable explained here: https://example.org/b", ""),
     ("advert", 1, "Discount sunglasses, wristwatches, handbags https://example.org/shop", ""),
     ("aside", 2, ASIDE, ""),
     ("reply", 2, ECHO, "aside"),
@@ -109,7 +110,7 @@ def test_batches_do_not_affect_scores(newsroom, monkeypatch):
 
 
 def test_short_comments_are_scored_but_never_queued(crowded):
-    rows = crowded.corpus.comment_index.get_indexer(["thanks", "emoji", "url"])
+    rows = crowded.corpus.comment_index.get_indexer(["thanks", "emoji", "url", "tip"])
     assert np.isin(rows, short_rows(crowded)).all()
     assert not np.isin(rows, queue_rows(crowded, 0)).any()
     scores = off_topic_scores(crowded)["off_topic_score"]
