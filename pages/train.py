@@ -1,12 +1,13 @@
 """Fit a model; open, rename, download or delete a saved run."""
 
 from corrtopic.ui import layout, library
-from corrtopic.ui.job_list import job_list, jobs_finding
+from corrtopic.ui.job_list import job_list, jobs_finding, open_watched_run
 from corrtopic.ui.jobs import my_jobs
 from corrtopic.ui.refusals import refusals
 from corrtopic.ui.train_form import train_form
 
 jobs = my_jobs()
+open_watched_run(jobs)
 layout.header("Train", jobs_finding(jobs))
 job_list(jobs)
 

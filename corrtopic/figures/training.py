@@ -1,6 +1,7 @@
 """How a fit is getting on."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import plotly.graph_objects as go
 from markupsafe import Markup
@@ -14,7 +15,9 @@ MAX_TOPICS = 10
 MAX_WORDS = 7
 
 
-def likelihood_curve(values: Sequence[float]) -> go.Figure:
+@lru_cache(maxsize=16)
+def likelihood_curve(values: tuple[float, ...]) -> go.Figure:
+    """A whole class may be watching one fit, so callers share the figure and must not change it."""
     step = len(values) // MAX_POINTS + 1
     mode = "lines" if len(values) > FEW_POINTS else "lines+markers"
     line = go.Scatter(y=values[::step], mode=mode, line={"color": BLUE}, hoverinfo="y")

@@ -13,7 +13,6 @@ from corrtopic.runs.cache import LOADED
 from corrtopic.runs.tasks import Task
 from corrtopic.runs.workspace import FICTION_NOTICE, NOT_HERE, Kind, RunInfo, run_id
 from corrtopic.ui import layout, location
-from corrtopic.ui.jobs import server_jobs
 from corrtopic.ui.progress import POLL_SECONDS, fit_so_far, progress_bar
 from corrtopic.ui.visitor import home, workspace
 
@@ -78,13 +77,12 @@ def reopen_last_runs() -> None:
 
 
 def note_open_runs() -> None:
-    """Remember the runs in the URL for the next visit. A new one no longer needs announcing."""
+    """Remember the runs in the URL for the next visit."""
     for kind, name in URL_NAMES.items():
         named = location.read(name)
         if named and named != st.session_state.get(f"noted_{name}") and open_info(kind):
             with suppress(InputError):  # A full disk is no reason to keep someone from reading.
                 workspace().set_setting(name, named)
-                server_jobs().remove(workspace(), named)
             st.session_state[f"noted_{name}"] = named
 
 

@@ -6,7 +6,7 @@ from corrtopic.figures.markup import counted
 from corrtopic.figures.training import MAX_TOPICS
 from corrtopic.models.estimator import top_words
 from corrtopic.runs.jobs import Job
-from corrtopic.ui import current, layout
+from corrtopic.ui import current, layout, location
 from corrtopic.ui.jobs import job_panel, server_jobs
 from corrtopic.ui.progress import fit_picture
 from corrtopic.ui.refusals import refusals
@@ -24,6 +24,18 @@ def jobs_finding(jobs: list[Job]) -> str:
     if n_own := sum(run.holder is workspace() for run in workspace().runs()):
         return f"You have {counted(n_own, 'saved run')}."
     return "You have no runs of your own yet. Training finds the topics in a body of text."
+
+
+def open_watched_run(jobs: list[Job]) -> None:
+    """A run that someone saw being trained becomes the open one, so the menu leads to it."""
+    watched = st.session_state.setdefault("watched_jobs", set())
+    watched |= {job.id for job in jobs if job.is_active} | {st.session_state.get("started_job")}
+    for job in jobs:
+        if job.state == "done" and job.id in watched:
+            watched.remove(job.id)
+            st.session_state.pop("started_job", None)
+            location.write(**{current.URL_NAMES[workspace().info(job.id).kind]: job.id}, name=None)
+            st.rerun()
 
 
 def job_list(jobs: list[Job]) -> None:

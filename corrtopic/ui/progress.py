@@ -48,7 +48,8 @@ def fit_picture(
     if curve:
         with left:
             layout.caption("The fit improves as this climbs, and has settled when it levels off.")
-            layout.chart(likelihood_curve(curve), f"likelihood_{key}", alt="Log-likelihood so far")
+            figure = likelihood_curve(tuple(curve))
+            layout.chart(figure, f"likelihood_{key}", alt="Log-likelihood so far")
     if topic_words:
         with right:
             layout.caption(words_title)

@@ -1,10 +1,13 @@
 """Under the menu: which run is open, and jobs that are under way."""
 
+from contextlib import suppress
+
 import streamlit as st
 
+from corrtopic.errors import InputError
 from corrtopic.runs.workspace import FICTION_NOTICE, Kind
 from corrtopic.ui import current, layout, location
-from corrtopic.ui.jobs import job_status, my_jobs
+from corrtopic.ui.jobs import job_status, my_jobs, server_jobs
 from corrtopic.ui.refusals import refusals
 from corrtopic.ui.trained_upload import clear_upload_if_trained
 from corrtopic.ui.visitor import workspace
@@ -59,6 +62,9 @@ def _training() -> None:
     for job in jobs[-MOST_JOBS:]:
         if job.is_active:
             _watch(job.id)
+        elif job.id in map(location.read, current.URL_NAMES.values()):
+            with suppress(InputError):  # It is being explored, so it needs no more announcing.
+                server_jobs().remove(workspace(), job.id)
         elif run := workspace().find(job.id):
             _link(f"{run.name} is ready", current.run_href(run))
         else:

@@ -44,6 +44,8 @@ def test_a_run_is_trained_renamed_downloaded_deleted_and_uploaded(app, tmp_path)
     app.settle()
     button(page, "Train").click()
     expect(page.get_by_text("Sample newsroom · CCTM 4 is ready")).to_be_visible()
+    picker = page.get_by_role("combobox", name="Open run")
+    expect(picker).to_have_value("Sample newsroom · CCTM 4")
 
     button(page, "Rename").click()
     page.get_by_label("New name").fill(HOSTILE)
@@ -69,7 +71,7 @@ def test_a_run_is_trained_renamed_downloaded_deleted_and_uploaded(app, tmp_path)
 
     app.open()
     assert app.query["run"] == run_id, "The bare address carries on with the last run."
-    page.get_by_role("combobox", name="Open run").click()
+    picker.click()
     page.get_by_role("option", name="Sample newsroom", exact=True).click()
     page.wait_for_url(lambda url: run_id not in url)
 
