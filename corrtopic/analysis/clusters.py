@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from corrtopic.analysis.result import HeadlineResult, remembered, stored
-from corrtopic.analysis.topics import LISTED_WORDS, NAME_EDIT, NAMING_WORDS, largest
+from corrtopic.analysis.topics import LISTED_WORDS, NAMING_WORDS, largest, with_given_names
 from corrtopic.arrays import Floats, Ints
 from corrtopic.corpus import Documents
 from corrtopic.models.biterm_clusters import cluster_sums
@@ -133,10 +133,7 @@ def _core(result: HeadlineResult, cluster: int) -> float:
 
 def cluster_table(result: HeadlineResult) -> pd.DataFrame:
     """A row for each cluster with members: topic (its number), name, words, kind, size and more."""
-    table = cluster_summaries(result)
-    given = result.edits_of(NAME_EDIT)
-    names = zip(table["topic"], table["name"], strict=True)
-    return table.assign(name=[given.get(str(topic), name) for topic, name in names])
+    return with_given_names(result, cluster_summaries(result))
 
 
 def cluster_names(result: HeadlineResult) -> dict[int, str]:

@@ -11,14 +11,21 @@ from corrtopic.arrays import Ints
 from corrtopic.models.biterm_sampler import Chain, ChainState, describe, run_round, start_chain
 from corrtopic.models.biterms import Biterms
 from corrtopic.models.checkpoint import Checkpoint, State
-from corrtopic.models.parallel import Workers
+from corrtopic.models.parallel import Workers, count_jobs
 
 DRAWS_A_ROUND = 8_000_000
 LEAST_SWEEPS_A_ROUND = 5
 WATCHED_ROUNDS = 12
+MOST_RUNNING_BYTES = 1_500_000_000
 
 OnRound = Callable[[float, float | None, Ints | None], None]
 """Takes the share of the work done and, once a round, what `describe` says of the first chain."""
+
+
+def affordable_jobs(biterms: Biterms, chain: Chain, n_jobs: int | None) -> int:
+    """How many chains to run at once, so that many cores do not multiply a large fit's memory."""
+    running_bytes = 8 * chain.n_words * chain.n_topics + 16 * len(biterms.first)
+    return min(count_jobs(n_jobs), max(1, MOST_RUNNING_BYTES // running_bytes))
 
 
 def run_chains(

@@ -13,6 +13,7 @@ from corrtopic.arrays import Floats, Ints
 from corrtopic.models.biterm_terms import unit_rows
 
 LEAST_SHARE = 0.01
+SIZE_EXPONENT = 0.25
 PARTS_A_TOPIC = 2
 MOST_STEPS = 12
 SETTLED_SHARE = 0.002
@@ -21,10 +22,10 @@ SAME_STORY_COSINE = 0.7
 OTHER_STORY_COSINE = 0.35
 SILHOUETTE_TOLERANCE = 0.025
 LEAST_SILHOUETTE = 0.15
+# A cluster smaller than both of these is dissolved unless its members are this alike.
 LEAST_LOOSE_SIZE = 8
 STRAY_SHARE = 0.02
 STRAY_COSINE = 0.53
-SIZE_EXPONENT = 0.25
 
 
 def root_shares(shares: Floats) -> sparse.csr_array:

@@ -73,13 +73,13 @@ def run_round(biterms: Biterms, chain: Chain, state: ChainState, sweeps: range) 
     assignments, sums = state.assignments.copy(), state.word_topic_sums
     counts = _counts_of(biterms, chain, assignments)
     scratch = _scratch(len(counts.factors))
-    samples = None
+    samples = np.zeros(counts.word_topic.shape, np.float32)
     for sweep in sweeps:
         bits = random_bits((*chain.seed, sweep + 1), 1, len(assignments))[0]
         _sweep(biterms, assignments, np.float32(chain.beta), counts, bits, *scratch)
         if sweep in chain.sampled_sweeps:
-            samples = counts.word_topic + (0 if samples is None else samples)
-    if samples is not None:
+            samples += counts.word_topic
+    if any(sweep in sweeps for sweep in chain.sampled_sweeps):
         sums = sums + sparse.csr_array(samples[:, : chain.n_topics])
     return ChainState(assignments, sums)
 

@@ -19,7 +19,7 @@ from corrtopic.corpus.words import tokenize
 from corrtopic.errors import InputError
 from corrtopic.models import biterm_clusters as clusters
 from corrtopic.models import biterm_terms as terms
-from corrtopic.models.biterm_chains import run_chains
+from corrtopic.models.biterm_chains import affordable_jobs, run_chains
 from corrtopic.models.biterm_sampler import Chain, headline_topics, topics_of
 from corrtopic.models.biterms import Biterms, pair_words
 from corrtopic.models.estimator import MOST_SWEEPS, MOST_TOPICS, checked_count, seed_from, word_ids
@@ -127,7 +127,7 @@ class DBTM(BaseEstimator):  # type: ignore[misc]
             words = None if top_words is None else self._spell(top_words)
             progress(Progress("Sampling topics", SAMPLING_SHARE * done, 1, log_likelihood, words))
 
-        with workers(self.n_jobs, client) as pool:
+        with workers(affordable_jobs(biterms, chains[0], self.n_jobs), client) as pool:
             watcher = None if progress is silent else report
             counts = run_chains(biterms, chains, pool, watcher, checkpoint)
         self.chain_counts_ = sparse.hstack(counts, format="csr")
@@ -228,7 +228,7 @@ class DBTM(BaseEstimator):  # type: ignore[misc]
         if isinstance(headlines, Headlines) and headlines.preparation == self.preparation_:
             return headlines.tokens.renumber(word_ids(self.vocabulary_, headlines))
         if isinstance(headlines, Headlines | Threads):
-            headlines = _as_corpus(headlines).headlines["headline"]
+            return self._documents(_as_corpus(headlines).headlines["headline"])
         return tokenize(_strings(headlines), self.preparation_, self.vocabulary_)
 
     def _assign(self, documents: Documents, progress: OnProgress) -> Ints:
