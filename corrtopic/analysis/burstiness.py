@@ -84,7 +84,7 @@ class Echoes:
         usual = weights @ self.thread_counts / (weights @ self.lengths)
         excess = self.genuine.sum(axis=1) - self.lengths * (self.article_words @ usual)
         # Rounding keeps an excess of exactly nothing from voting with its floating-point error.
-        return np.asarray(weights * excess.round(6))[takes_part]
+        return np.asarray((weights * excess.round(6))[takes_part])
 
 
 @dataclass(frozen=True)

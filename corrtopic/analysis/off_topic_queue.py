@@ -25,7 +25,8 @@ def _ranked(result: ThreadResult, too_short: bool) -> Ints:
 def queue_rows(result: ThreadResult, threshold: float) -> Ints:
     """The comments that reach the threshold and are long enough to judge."""
     rows = _ranked(result, False)
-    return rows[off_topic_scores(result)["off_topic_score"].to_numpy()[rows] >= threshold]
+    scores = off_topic_scores(result)["off_topic_score"].to_numpy()
+    return np.asarray(rows[scores[rows] >= threshold])
 
 
 def short_rows(result: ThreadResult) -> Ints:

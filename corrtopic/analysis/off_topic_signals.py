@@ -192,7 +192,7 @@ class _Batch:
         return np.bincount(self.comment, entries, len(self.rows)).astype(np.float64)
 
     def _in_thread(self, entries: Floats) -> Floats:
-        return np.bincount(self.thread, entries)[self.thread]
+        return np.bincount(self.thread, entries).astype(np.float64)[self.thread]
 
 
 def _at(matrix: sparse.csr_array, rows: Ints, columns: Ints) -> Floats:

@@ -33,7 +33,7 @@ def trust(result: ThreadResult) -> str:
     picture, controls = st.columns([6, 4], gap="medium")
     with controls:
         sources = truth.sources(result)
-        source = st.radio(
+        source: str = st.radio(
             "Check the score against",
             sources,
             format_func=SOURCE_NAMES.__getitem__,
