@@ -107,7 +107,7 @@ def burstiness_figure(table: pd.DataFrame, height: int = 400) -> go.Figure:
         },
         hovertemplate=hover,
     )
-    figure.update_xaxes(title_text="Times a word of the article occurs in its comments")
+    figure.update_xaxes(title_text="Times an article word comes back")
     if is_long:
         ticks = np.array([0, 1, 3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 100_000])
         figure.update_xaxes(type="log", tickvals=ticks + 1, ticktext=[f"{n:,}" for n in ticks])
