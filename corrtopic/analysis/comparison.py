@@ -84,6 +84,10 @@ class _FoldTrial:
     observed: tuple[float, ...]
     is_held_out: Bools = field(repr=False)
 
+    @property
+    def topics(self) -> int:
+        return int(self.model.get_params()["n_topics"])
+
     def __call__(self, corpus: Threads, progress: OnProgress) -> Outcome:
         learning, testing = hold_out(corpus, self.is_held_out)
         model = clone(self.model).fit(
@@ -152,7 +156,7 @@ def compare_models(
     ]
     outcomes = run_trials(corpus, trials, "Comparing models", jobs, progress, client, checkpoint)
     pooled = labels.pool(
-        (trial.model.n_topics, outcome) for trial, outcome in zip(trials, outcomes, strict=True)
+        (trial.topics, outcome) for trial, outcome in zip(trials, outcomes, strict=True)
     )
     rows = [row for pair in zip(trials, outcomes, strict=True) for row in _rows(*pair)]
     return Comparison(
@@ -182,7 +186,9 @@ def _estimators(
     names: Sequence[str], topics: Sequence[int], sweeps: int | None
 ) -> list[tuple[str, ThreadModel]]:
     numbers = sorted({checked_count(number, "topics", MOST_TOPICS) for number in topics})
-    options = {} if sweeps is None else {"n_sweeps": checked_count(sweeps, "sweeps", MOST_SWEEPS)}
+    options: dict[str, Any] = (
+        {} if sweeps is None else {"n_sweeps": checked_count(sweeps, "sweeps", MOST_SWEEPS)}
+    )
     estimators: list[tuple[str, ThreadModel]] = []
     for name in dict.fromkeys(names):
         if name == ONE_TOPIC:
@@ -200,7 +206,7 @@ def _rows(trial: _FoldTrial, outcome: Outcome) -> list[dict[str, Any]]:
     return [
         {
             "model": trial.name,
-            "topics": trial.model.n_topics,
+            "topics": trial.topics,
             "observed": share,
             "fold": trial.fold,
             "partial_perplexity": float(partial),

@@ -54,7 +54,7 @@ def pool(outcomes: Iterable[tuple[int, Outcome]]) -> Pooled:
 
 def figures(outcome: Outcome, method: str) -> dict[str, float]:
     """Those of map, ndcg, p_at_3 and off_topic_ap that the labels allow."""
-    found = {}
+    found: dict[str, float] = {}
     if (ranking := outcome.get(f"ranking {method}")) is not None:
         found |= dict(zip(METRICS, ranking.mean(axis=0).tolist(), strict=True))
     curve = Curve.of(*outcome.get(f"off_topic {method}", np.empty((0, 2))).T)

@@ -40,7 +40,7 @@ def coherence(topic_words: Floats, documents: Documents) -> Floats:
 def similarities(one: Floats, other: Floats) -> Floats:
     """The cosine between each topic of one fit and each of another, from 0 to 1."""
     units = [topics / np.linalg.norm(topics, axis=1, keepdims=True) for topics in (one, other)]
-    return np.clip(units[0] @ units[1].T, 0, 1)
+    return np.asarray(np.clip(units[0] @ units[1].T, 0, 1))
 
 
 def distinctness(topic_words: Floats) -> Floats:

@@ -30,7 +30,7 @@ def paired_topics(
     pairs: pd.DataFrame, names: tuple[str, str], href: Callable[[str, int], str]
 ) -> Markup:
     """A row for each pair, with the words that both list marked. `href` takes a side and topic."""
-    head = Markup('<tr><th dir="auto">{}</th><th>Similarity</th><th dir="auto">{}</th></tr>')
+    head = Markup('<tr><th dir="auto">{}</th><th>Match</th><th dir="auto">{}</th></tr>')
     rows = joined(_row(pair, href) for pair in pairs.to_dict("records"))
     return Markup('<table class="ct-pairs">{}{}</table>').format(head.format(*names), rows)
 

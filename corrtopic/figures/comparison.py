@@ -66,13 +66,17 @@ def ranking_figure(comparison: Comparison, topics: int, observed: float) -> go.F
         y=means.index.map(model_label),
         orientation="h",
         marker_color=[theme.translucent(LOOKS[name].colour, 0.35) for name in means.index],
-        text=[f"<b>{mean:,.0f}</b>  {LOOKS[name].idea}" for name, mean in means.items()],
-        textangle=0,
-        textfont_size=13,
-        constraintext="none",
-        textposition="inside",
-        insidetextanchor="start",
         hovertemplate="Mean over folds: %{x:,.0f}<extra></extra>",
+    )
+    # A bar's own label would ignore the page's text colour.
+    figure.add_scatter(
+        x=[0] * len(means),
+        y=means.index.map(model_label),
+        mode="text",
+        text=[f"\u2002<b>{mean:,.0f}</b>  {LOOKS[name].idea}" for name, mean in means.items()],
+        textposition="middle right",
+        textfont_size=13,
+        hoverinfo="skip",
     )
     figure.add_scatter(
         x=folds["partial_perplexity"],
@@ -83,7 +87,8 @@ def ranking_figure(comparison: Comparison, topics: int, observed: float) -> go.F
         hovertemplate="Fold %{text}: %{x:,.0f}<extra></extra>",
     )
     figure.update_layout(showlegend=False, margin_t=8, bargap=0.25)
-    figure.update_xaxes(title_text=AXES["partial_perplexity"], tickformat=",")
+    extent = [0, 1.03 * folds["partial_perplexity"].max()]
+    figure.update_xaxes(title_text=AXES["partial_perplexity"], tickformat=",", range=extent)
     return figure.update_yaxes(autorange="reversed", showgrid=False)
 
 

@@ -35,7 +35,7 @@ def run_round(
     story: Story, text: Text, state: State, priors: Priors, n_sweeps: int, seed: tuple[int, ...]
 ) -> tuple[State, float]:
     """The state after some sweeps, and log p(w | z) under the topics being learnt."""
-    state = State(*(part.copy() for part in state))
+    state = State(state.topics.copy(), state.vectors.copy(), state.selected.copy())
     words = count_words(story, text, state.topics, priors)
     counts, weights = make_scratch(text, story)
     ends = np.cumsum([2 * len(text.words), len(state.selected), 2 * len(text.passage_offsets)])

@@ -18,7 +18,7 @@ from corrtopic.ui.visitor import workspace
 REFIT = "refit"
 QUESTION = "A topic that comes back in another fit is in the text; one that does not may be chance."
 METHOD = """
-Each topic is a list of weights, one for every word. **Similarity** is the cosine between two such
+Each topic is a list of weights, one for every word. **Match** is the cosine between two such
 lists: 100% for the same words in the same proportions, and 0% for no word in common. Topics are
 paired one to one so that the total similarity is as high as it can be (the Hungarian method).
 
