@@ -1,6 +1,7 @@
 """The `corrtopic` command. Each command imports what it needs, so that `--help` is instant."""
 
 import json
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -231,9 +232,7 @@ def train(files: tuple[Path, ...], out: Path, scheduler: str | None, **options: 
 
         result = training.train(corpus, training.Settings(**chosen), progress, client, checkpoint)
     _save(result, out)
-    from shutil import rmtree
-
-    rmtree(checkpoint, ignore_errors=True)
+    shutil.rmtree(checkpoint, ignore_errors=True)
 
 
 @main.command()

@@ -9,9 +9,11 @@ from corrtopic.analysis.precompute import precompute
 from corrtopic.analysis.result import Result
 from corrtopic.analysis.topic_number import choose_topics
 from corrtopic.corpus import Corpus, Threads
+from corrtopic.corpus.merge import merge
+from corrtopic.corpus.subset import titles_as_headlines
 from corrtopic.errors import InputError
 from corrtopic.models.dbtm import BTM, DBTM
-from corrtopic.models.estimator import seed_from
+from corrtopic.models.estimator import MOST_SWEEPS, MOST_TOPICS, checked_count, seed_from
 from corrtopic.models.sctm import SCTM
 from corrtopic.models.thread_models import (
     CCTM,
@@ -65,16 +67,12 @@ _PARAMETERS = {
 
 def resolved(corpus: Corpus, settings: Settings) -> Settings:
     """The settings with this corpus's defaults filled in."""
-    is_threads = isinstance(corpus, Threads)
-    models = THREAD_MODELS if is_threads else HEADLINE_MODELS
+    models = MODELS if isinstance(corpus, Threads) else HEADLINE_MODELS
     name = settings.model or next(iter(models))
     if name not in models:
-        raise InputError(
-            f"There is no model {name!r} for {'articles and comments' if is_threads else 'headlines'}"
-            f". Choose from {', '.join(models)}."
-        )
+        raise InputError(f"{name!r} is not a model for this corpus. Choose {', '.join(models)}.")
     defaults = {**models[name]().get_params(), "random_state": 0}
-    if isinstance(corpus, Threads):
+    if isinstance(corpus, Threads) and name in THREAD_MODELS:
         defaults["n_topics"] = usual_topics(corpus)
     chosen = asdict(settings)
     for setting, parameter in _PARAMETERS.items():
@@ -82,6 +80,9 @@ def resolved(corpus: Corpus, settings: Settings) -> Settings:
             chosen[setting] = defaults.get(parameter)
         elif parameter not in defaults:
             raise InputError(f"The model {name} has no setting for {setting}.")
+    if chosen["topics"] != "auto":
+        checked_count(chosen["topics"], "topics", MOST_TOPICS)
+    checked_count(chosen["sweeps"], "sweeps", MOST_SWEEPS)
     return replace(Settings(**chosen), model=name)
 
 
@@ -94,6 +95,7 @@ def make_model(corpus: Corpus, settings: Settings) -> Any:
 
 def estimate(corpus: Corpus, settings: Settings) -> Estimate:
     """Roughly how long `train` will take here, and how much memory it will need."""
+    corpus = _modelled(corpus, settings)
     return estimate_fit(corpus, make_model(corpus, settings))
 
 
@@ -105,6 +107,8 @@ def train(
     checkpoint: Path | None = None,
 ) -> Result[Any]:
     """Fit a model, and work out the tables that the pages need."""
+    corpus = _modelled(corpus, settings)
+    refuse_if_too_big(estimate(corpus, settings))
     if isinstance(corpus, Threads) and settings.topics == "auto":
         seed = seed_from(resolved(corpus, settings).seed)
         choosing = progress_within(progress, 0, CHOOSING_SHARE)
@@ -112,18 +116,22 @@ def train(
         settings = replace(settings, topics=choice.recommended)
         progress = progress_within(progress, CHOOSING_SHARE, 1)
     model = make_model(corpus, settings)
-    refuse_if_too_big(estimate_fit(corpus, model))
     model.fit(corpus, progress=_sampling(progress), client=client, checkpoint=checkpoint)
     return _finished(Result(corpus, model), progress)
 
 
 def add(result: Result[Any], new: Corpus, progress: OnProgress = silent) -> Result[Any]:
     """Join new text to a run. Its topics, and the user's edits, stay as they were."""
-    from corrtopic.corpus.merge import merge
-
     corpus = merge(result.corpus, new)
     model = result.model.extended(corpus, progress=_sampling(progress))
     return _finished(Result(corpus, model, result.name, result.edits), progress)
+
+
+def _modelled(corpus: Corpus, settings: Settings) -> Corpus:
+    """A headline model clusters the titles of articles."""
+    if isinstance(corpus, Threads) and settings.model in HEADLINE_MODELS:
+        return titles_as_headlines(corpus)
+    return corpus
 
 
 def _sampling(progress: OnProgress) -> OnProgress:
