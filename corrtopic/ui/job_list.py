@@ -26,14 +26,19 @@ def jobs_finding(jobs: list[Job]) -> str:
     return "You have no runs of your own yet. Training finds the topics in a body of text."
 
 
+def watch(job_id: str) -> None:
+    """Bring a job that has just been started into view."""
+    _watched().add(job_id)
+    st.session_state.started_job = job_id
+
+
 def open_watched_run(jobs: list[Job]) -> None:
     """A run that someone saw being trained becomes the open one, so the menu leads to it."""
-    watched = st.session_state.setdefault("watched_jobs", set())
-    watched |= {job.id for job in jobs if job.is_active} | {st.session_state.get("started_job")}
+    watched = _watched()
+    watched |= {job.id for job in jobs if job.is_active}
     for job in jobs:
         if job.state == "done" and job.id in watched:
             watched.remove(job.id)
-            st.session_state.pop("started_job", None)
             location.write(**{current.URL_NAMES[workspace().info(job.id).kind]: job.id}, name=None)
             st.rerun()
 
@@ -49,6 +54,11 @@ def job_list(jobs: list[Job]) -> None:
         if started := st.session_state.pop("started_job", None):
             script = f"document.getElementById('top').scrollIntoView() // {started}"
             st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def _watched() -> set[str]:
+    ids: set[str] = st.session_state.setdefault("watched_jobs", set())
+    return ids
 
 
 def _finished(job: Job, with_picture: bool) -> None:

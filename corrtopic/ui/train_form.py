@@ -16,6 +16,7 @@ from corrtopic.models.parallel import count_jobs
 from corrtopic.runs.workspace import MAX_NAME_LENGTH, RunInfo, new_id
 from corrtopic.ui import current, layout, location
 from corrtopic.ui.draft import draft_corpus, draft_name
+from corrtopic.ui.job_list import watch
 from corrtopic.ui.jobs import server_jobs, start_training
 from corrtopic.ui.progress import duration
 from corrtopic.ui.refusals import refusals
@@ -131,6 +132,5 @@ def _start(source: Source, settings: Settings, name: str, job_id: str) -> None:
     with refusals(), st.spinner("Starting"):
         if source.run is None:
             clear_upload_after(job_id)
-        start_training(source.run or source.corpus, settings, name, job_id)
-        st.session_state.started_job = job_id
+        watch(start_training(source.run or source.corpus, settings, name, job_id))
         st.rerun()
