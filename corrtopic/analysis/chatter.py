@@ -14,6 +14,7 @@ from corrtopic.analysis.topics import (
     n_topics,
     thread_comment_counts,
     thread_counts,
+    topic_summaries,
 )
 from corrtopic.arrays import Bools, Floats, Ints
 from corrtopic.corpus import Documents, Threads
@@ -29,6 +30,7 @@ ADVERTS = 0.3
 """A readers' topic with this share of its words in comments with links is mostly spam."""
 VAGUE = 0.7
 LOOSE = 1.5
+CRISP = 3.0
 COVERED = 0.4
 """Below this coverage, articles hardly use a topic's words, so titles cannot be expected to."""
 
@@ -63,12 +65,23 @@ def vague_topics(result: ThreadResult) -> Ints:
 
 
 def leading_subject(result: ThreadResult) -> int:
-    """The first topic that is neither chatter nor vague, as far as there is one."""
-    return int(next(iter([*clear_topics(result), *subject_topics(result)]), 1))
+    """The first crisp topic, or else the first that is not chatter."""
+    return int(next(iter([*crisp_topics(result), *subject_topics(result)]), 1))
 
 
 def clear_topics(result: ThreadResult) -> Ints:
     return np.setdiff1d(subject_topics(result), vague_topics(result))
+
+
+def crisp_topics(result: ThreadResult) -> Ints:
+    """The topics most likely to be one subject that a person could name.
+
+    The smaller half of the topics often join leftovers from unrelated threads.
+    """
+    signs, shares = topic_signs(result), topic_summaries(result)["share"]
+    is_crisp = (signs["clarity"] * signs["cohesion"] >= CRISP) & (shares >= shares.median())
+    is_crisp |= signs["coverage"] < COVERED
+    return np.intersect1d(signs["topic"][is_crisp], clear_topics(result))
 
 
 @stored

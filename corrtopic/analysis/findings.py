@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from corrtopic.analysis.attention import COUNTED_WEIGHT, attention, comparable_threads, gaps
-from corrtopic.analysis.chatter import COVERED, topic_signs, vague_topics
+from corrtopic.analysis.chatter import COVERED, clear_topics, crisp_topics, topic_signs
 from corrtopic.analysis.raised import raised_subjects
 from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.topics import SUBSTANTIAL_SHARE, topic_table
@@ -20,7 +20,7 @@ RAISED_RATIO = 3.0
 """With this many times the share of comments, a subject is the readers' own."""
 SMALLEST_Z = 2.0
 MOST_UNMENTIONED = 3
-MOST_DISCUSSED = 5
+MOST_DISCUSSED = 3
 ABOUT = 0.25
 """An article is about a subject that fills this much of it."""
 FEWEST_ARTICLES = 5
@@ -54,16 +54,17 @@ class Finding:
 def findings(result: ThreadResult) -> list[Finding]:
     """At most one finding a topic.
 
-    The readers' own subjects lead. Then the kinds take turns, and vague topics come last.
+    The readers' own subjects lead. Then the kinds take turns: crisp topics first, vague ones last.
     """
     table = gaps(result)
-    kinds = [_comments_drawn, _taken_up, _passed_over]
-    is_vague = table.index.isin(vague_topics(result))
+    kinds = [list(kind(result, table)) for kind in (_comments_drawn, _taken_up, _passed_over)]
+    discussed = list(_most_discussed(result, table))
     ranked: list[Finding] = []
-    for vague in (False, True):
-        subjects = table[is_vague == vague]
-        in_turn = chain.from_iterable(zip_longest(*(kind(result, subjects) for kind in kinds)))
-        ranked += [*filter(None, in_turn), *_most_discussed(result, subjects)]
+    for topics in (crisp_topics(result), clear_topics(result), table.index):
+        *tested, described = (
+            [one for one in kind if one.topic in topics] for kind in [*kinds, discussed]
+        )
+        ranked += [*filter(None, chain(*zip_longest(*tested))), *described[:MOST_DISCUSSED]]
     by_topic: dict[int, Finding] = {}
     for finding in ranked:
         by_topic.setdefault(finding.topic, finding)
@@ -74,16 +75,18 @@ def findings(result: ThreadResult) -> list[Finding]:
 def _with_unmentioned(result: ThreadResult, found: list[Finding]) -> list[Finding]:
     """Add the readers' subjects that have no topic of their own.
 
-    A finding about a topic that mixes one of them with other things gives way to it.
+    A topic that mixes one of them with other things, or holds only part of it, gives way to it.
     """
     table = raised_subjects(result)
     subjects = table[table["is_recurring"]].drop_duplicates("words")
     counted = [words.split(", ")[0] for words in subjects["words"]]
     top_words = topic_table(result).set_index("topic")["words"].str.split(", ")
+    raised = [one.topic for one in found if one.kind == "raised"]
+    split = top_words[raised].explode().loc[lambda words: words.duplicated()]
     kept, with_topic = [], set()
     for finding in found:
         held = set(counted) & set(top_words[finding.topic])
-        if not held or (len(held) == 1 and finding.kind == "raised"):
+        if not held or (len(held) == 1 and finding.kind == "raised" and held.isdisjoint(split)):
             kept.append(finding)
             with_topic |= held
     total = len(result.corpus.articles)
@@ -124,9 +127,10 @@ def _comments_drawn(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Fi
     originals = corpus.thread_of_comment[corpus.comments["copy_of"].to_numpy() < 0]
     sizes = pd.Series(np.bincount(originals, minlength=len(threads))[threads])
     ranks, usual = sizes.rank(pct=True), sizes.median()
+    is_about = shares.articles[threads] >= ABOUT
     found = []
     for topic in subjects.index:
-        about = shares.articles[threads, np.searchsorted(shares.topics, topic)] >= ABOUT
+        about = is_about[:, np.searchsorted(shares.topics, topic)]
         n, median = int(about.sum()), sizes[about].median()
         if n < FEWEST_ARTICLES or max(median / usual, usual / median) < SMALLEST_DRAW_RATIO:
             continue
@@ -142,7 +146,7 @@ def _most_discussed(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Fi
     shares, threads = attention(result), comparable_threads(result)
     comments = shares.comments[threads & (shares.comment_weights >= COUNTED_WEIGHT)]
     featured = pd.Series((comments >= SUBSTANTIAL_SHARE).sum(axis=0), index=shares.topics)
-    for row in subjects.nlargest(MOST_DISCUSSED, "comments").itertuples():
+    for row in subjects.sort_values("comments", ascending=False).itertuples():
         if (support := int(featured[row.Index])) >= FEWEST_THREADS:
             values = (row.comments, row.articles, support, int(threads.sum()))
             yield Finding("most_discussed", row.Index, *values)

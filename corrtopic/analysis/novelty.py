@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.special import bdtrc
 
 from corrtopic.analysis.result import ThreadResult, stored
-from corrtopic.analysis.topics import as_shares, thread_counts
-from corrtopic.arrays import Floats, Ints
+from corrtopic.analysis.topics import as_shares
+from corrtopic.arrays import Floats
 
 SAMPLED_THREADS = 400
 FEWEST_WORDS = 10
@@ -54,7 +54,7 @@ def added_fit(result: ThreadResult) -> AddedFit | None:
 def thread_fits(result: ThreadResult) -> pd.DataFrame:
     """article_id, title, added and fit for a sample of original and of added threads.
 
-    Fit is the mean log probability of a thread's distinct words under its own mix of topics. The
+    Fit is the mean log probability of a thread's words under its own mix of topics. The
     topics' words are recounted without the thread, or every original one would look familiar.
     """
     corpus, model = result.corpus, result.model
@@ -91,22 +91,18 @@ def _threads_per_word_and_topic(result: ThreadResult) -> Floats:
 
 
 def _fit(result: ThreadResult, thread: int, word_topics: Floats, totals: Floats) -> float:
-    posterior = result.model.posterior_
-    n_words = len(_distinct_words(result, thread))
-    if n_words < FEWEST_WORDS:
+    corpus, posterior = result.corpus, result.model.posterior_
+    comments = corpus.modelled_comment_tokens.take(corpus.thread_comments[thread])
+    length = len(corpus.article_tokens[thread]) + len(comments.words)
+    if length < FEWEST_WORDS:
         return np.nan
     words = posterior.thread_words[thread]
-    votes = word_topics[words]
+    counts, votes = posterior.thread_counts(thread, words), word_topics[words]
     if thread < result.model.n_fitted_threads_:
-        own = as_shares(posterior.thread_counts(thread, words))
+        own = as_shares(counts)
         votes, totals = np.maximum(votes - own, 0), totals - own.sum(axis=0)
     # Only known words count, since rare ones were kept or pruned by the original threads alone.
-    known = votes[votes.sum(axis=1) > KNOWN_FROM_THREADS - 0.5]
-    probabilities = known / np.maximum(totals, 1) @ as_shares(thread_counts(result)[thread])
-    return float(np.log(UNKNOWN_WORD) + np.log1p(probabilities / UNKNOWN_WORD).sum() / n_words)
-
-
-def _distinct_words(result: ThreadResult, thread: int) -> Ints:
-    corpus = result.corpus
-    comments = corpus.modelled_comment_tokens.take(corpus.thread_comments[thread])
-    return np.union1d(corpus.article_tokens[thread], comments.words)
+    is_known = votes.sum(axis=1) > KNOWN_FROM_THREADS - 0.5
+    probabilities = votes[is_known] / np.maximum(totals, 1) @ as_shares(counts.sum(axis=0))
+    gains = counts[is_known].sum(axis=1) @ np.log1p(probabilities / UNKNOWN_WORD)
+    return float(np.log(UNKNOWN_WORD) + gains / length)

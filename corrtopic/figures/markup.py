@@ -77,4 +77,4 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def percent(share: float) -> str:
     """A share as a whole percentage, or to one decimal place if it is small."""
-    return f"{share:.1%}" if 0 < share < 0.0495 else f"{share:.0%}"
+    return f"{share:.1%}" if 0.0005 <= share < 0.0495 else f"{share:.0%}"

@@ -99,6 +99,7 @@ def paired_shares_chart(
             customdata=shares.index.tolist(),
             mode="markers",
             name=column,
+            cliponaxis=False,
             marker={"color": colour, "size": 11, "symbol": symbol},
             hovertemplate="%{y}<br>%{fullData.name}: %{x:.1%}<extra></extra>",
         )
@@ -120,7 +121,7 @@ def map_chart(positions: pd.DataFrame, topics: pd.DataFrame, current: int = 0) -
         line={"color": translucent(GREY, 0.5), "width": 1},
         hoverinfo="skip",
     )
-    largest_size = 64 if len(topics) <= NAMED_ON_MAP else 40
+    largest_size = 48 if len(topics) <= NAMED_ON_MAP else 40
     sizes = np.maximum(largest_size * np.sqrt(topics["share"] / (topics["share"].max() or 1)), 20)
     colours = [topic_colour(topic) for topic in topics["topic"]]
     bubbles = go.Scatter(
@@ -142,7 +143,7 @@ def map_chart(positions: pd.DataFrame, topics: pd.DataFrame, current: int = 0) -
         ],
         hoverinfo="text",
     )
-    figure = styled(go.Figure([links, bubbles]), 520).update_layout(showlegend=False)
+    figure = styled(go.Figure([links, bubbles]), 580).update_layout(showlegend=False)
     named = topics if len(topics) <= NAMED_ON_MAP else topics[topics["topic"] == current]
     labels = [
         {
@@ -168,7 +169,7 @@ def over_time_chart(shares: pd.DataFrame, names: Names) -> go.Figure:
         PANELS_ACROSS,
         shared_yaxes="all",
         subplot_titles=[axis_label(topic, names) for topic in topics],
-        horizontal_spacing=0.03,
+        horizontal_spacing=0.06,
         vertical_spacing=0.4 / rows,
     )
     lines = {"articles": (ARTICLES, "solid"), "comments": (COMMENTS, "dot")}
@@ -193,4 +194,4 @@ def over_time_chart(shares: pd.DataFrame, names: Names) -> go.Figure:
     styled(figure, 70 + 170 * rows).update_annotations(font_size=13)
     figure.update_layout(margin_t=64, legend={"yref": "container", "y": 1, "yanchor": "top"})
     figure.update_yaxes(tickformat=".0%", rangemode="tozero", nticks=4)
-    return figure.update_xaxes(nticks=4, tickangle=0)
+    return figure.update_xaxes(nticks=3, tickangle=0)

@@ -1,5 +1,7 @@
 """The button that downloads a run's report."""
 
+from typing import cast
+
 import streamlit as st
 
 from corrtopic.analysis.result import Result, ThreadResult
@@ -19,7 +21,7 @@ def report_button(result: Result[Corpus]) -> None:
         layout.caption("One file that opens offline in any browser, ready to send or print.")
         threads = None
         if isinstance(result.corpus, Threads):
-            threads = _thread_picker(result)  # type: ignore[arg-type]
+            threads = _thread_picker(cast(ThreadResult, result))
 
         def content() -> str:
             from corrtopic.figures.report import report_html  # Imports every analysis.

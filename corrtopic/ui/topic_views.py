@@ -29,7 +29,7 @@ def all_topics(result: ThreadResult, topic: int) -> None:
     table = topics.topic_table(result)
     scrolls = len(table) > LISTED_WITHOUT_SCROLLING
     key = "scrolling_topics" if scrolls else "topics"
-    with st.container(height=540 if scrolls else "content", border=False, key=key):
+    with st.container(height=525 if scrolls else "content", border=False, key=key):
         layout.show(topic_list(table, chatter_topics(result), topic, topic_href))
     layout.download_csv(table, "topics")
 

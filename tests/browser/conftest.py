@@ -109,6 +109,7 @@ def is_listening(port):
 def watched_tab(browser, server, **options):
     context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
     context.set_default_timeout(30_000)
+    context.set_default_navigation_timeout(PATIENCE_MS)
     outside = []
 
     def note(request):
