@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from corrtopic.analysis.cost import Estimate, estimate_fit, refuse_if_too_big
+from corrtopic.analysis.exports import export_table
 from corrtopic.analysis.precompute import precompute
 from corrtopic.analysis.result import Result
 from corrtopic.analysis.topic_number import choose_topics
+from corrtopic.analysis.topics import NAME_EDIT
 from corrtopic.corpus import Corpus, Threads
 from corrtopic.corpus.merge import merge
 from corrtopic.corpus.subset import titles_as_headlines
@@ -124,7 +126,11 @@ def add(result: Result[Any], new: Corpus, progress: OnProgress = silent) -> Resu
     """Join new text to a run. Its topics, and the user's edits, stay as they were."""
     corpus = merge(result.corpus, new)
     model = result.model.extended(corpus, progress=_sampling(progress))
-    return _finished(Result(corpus, model, result.name, result.edits), progress)
+    # Default names follow the text, so today's are written down before it changes.
+    topics = export_table(result, "topics")
+    names = dict(zip(topics["topic"].astype(str), topics["name"], strict=True))
+    edits = {**result.edits, NAME_EDIT: names}
+    return _finished(Result(corpus, model, result.name, edits), progress)
 
 
 def _modelled(corpus: Corpus, settings: Settings) -> Corpus:

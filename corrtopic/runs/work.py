@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from corrtopic.analysis.topics import NAME_EDIT
 from corrtopic.corpus import Corpus
 from corrtopic.progress import OnProgress
 from corrtopic.runs.recipes import Recipe
@@ -71,5 +72,6 @@ def hand_over(outcome: Any, recipe: Recipe, workspace: Workspace, job_id: str, t
         return
     edits = outcome.edits
     if recipe.action == "add" and (source := workspace.find(recipe.run_id)):
-        edits = workspace.edits(source)  # With those made while the job ran.
+        latest = workspace.edits(source)  # With those made while the job ran.
+        edits = {**latest, NAME_EDIT: {**outcome.edits_of(NAME_EDIT), **latest.get(NAME_EDIT, {})}}
     workspace.add(outcome.edited(edits, title), run_id=job_id)
