@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from corrtopic.analysis.clusters import LEAST_FIT, LEAST_STORY_FIT, headline_table
+from corrtopic.analysis.clusters import LEAST_FIT, headline_table
 from corrtopic.figures.clusters_text import clusters_finding
 from corrtopic.runs.workspace import FICTION_NOTICE, is_fictional
 from corrtopic.ui import cluster_quality, cluster_views, layout, location
@@ -52,9 +52,8 @@ their words together. **d-BTM** first drops the pairs that say little.
   finely by their topics in all the fits and by their words, and the closest parts are merged. With
   the number of clusters on *auto*, merging stops when the clusters stand well apart.
 - **Fit**, from 0 to 1, is high when a headline’s words are common in its cluster and rare outside
-  it. Below {LEAST_FIT} a headline is **in no story**. A cluster whose middle member is below
-  {LEAST_STORY_FIT}, or that has no core of words that many members use, is a **broad theme**
-  rather than a story.
+  it. Below {LEAST_FIT} a headline is **in no story**. A cluster is a **story** if most of its
+  headlines fit and it has a core of words that many of them use; otherwise it is a **broad theme**.
 - **Purity** is the share of headlines that have their cluster’s commonest label. **NMI** also
   punishes splitting a label over many clusters. **Entropy** is how mixed a cluster’s labels are.
 

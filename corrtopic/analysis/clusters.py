@@ -15,9 +15,8 @@ from corrtopic.models.biterm_terms import word_rarity
 
 LEAST_FIT = 0.32
 """A headline that fits its cluster less well than this is in no story."""
-LEAST_STORY_FIT = 0.35
-LEAST_STORY_CORE = 0.25
-"""A story's middle member fits this well, and this share of its members use its main words."""
+LEAST_STORY_CORE = 0.2
+"""A story is a cluster in which most members fit, and this share use each of its main words."""
 STORY, THEME = "story", "theme"
 
 
@@ -107,7 +106,7 @@ def cluster_summaries(result: HeadlineResult) -> pd.DataFrame:
     for cluster in np.flatnonzero(members(result).lengths[1:]) + 1:
         rows, words = members(result)[cluster], list(cluster_words(result, cluster).index)
         tightness = float(np.median(fit[rows]))
-        is_story = tightness >= LEAST_STORY_FIT and _core(result, cluster) >= LEAST_STORY_CORE
+        is_story = tightness >= LEAST_FIT and _core(result, cluster) >= LEAST_STORY_CORE
         summaries.append(
             {
                 "topic": cluster,

@@ -21,6 +21,7 @@ from corrtopic.figures.theme import (
 Names = Mapping[int, str]
 
 MAP_HEIGHT = 400
+HOVER_LINE = 80
 LETTER_PIXELS = 6.5
 NAMED_ON_MAP = 32
 LEAST_NAMED_PIXELS = 20
@@ -47,7 +48,9 @@ def map_chart(
     scale = min(0.9 * MAP_HEIGHT / span, 14)
     labels = {topic: f"<b>{topic}</b> {escape(name, limit=50)}" for topic, name in names.items()}
     hover = [
-        f"{escape(text, wrap=55, limit=160)}<br>{labels[cluster]} · fit {fit:.2f}"
+        # Wrapping is slow, so it is kept for the headlines that need it.
+        f"{escape(text, wrap=HOVER_LINE * (len(text) > HOVER_LINE), limit=2 * HOVER_LINE)}<br>"
+        f"{labels[cluster]} · fit {fit:.2f}"
         for text, cluster, fit in points[["headline", "cluster", "fit"]].to_numpy()
     ]
     points = points.assign(

@@ -31,10 +31,10 @@ def clusters_finding(result: HeadlineResult) -> str:
     kinds = [counted(len(stories), "story", "stories")] * (not stories.empty)
     kinds += [counted(n_themes, "broad theme")] * (n_themes > 0)
     top = (table if stories.empty else stories).nlargest(1, "headlines").iloc[0]
-    loose = f" {percent(n_loose / total)} are in no story." if n_loose else ""
+    loose = f", with {percent(n_loose / total)} in no story" if n_loose else ""
     return (
-        f"{counted(total, 'headline')} fall into {' and '.join(kinds)}. The largest "
-        f"{top['kind']} is “{shorten(top['name'], 80)}”, with {top['headlines']:,}.{loose}"
+        f"{counted(total, 'headline')} fall into {' and '.join(kinds)}{loose}. The largest "
+        f"{top['kind']} is “{shorten(top['name'], 80)}”, with {counted(top['headlines'], 'headline')}."
     )
 
 

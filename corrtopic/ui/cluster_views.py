@@ -48,19 +48,21 @@ def stories(result: HeadlineResult) -> None:
 
     figure = charts.map_chart(cluster_discs(result), map_points(result), names, cluster)
     address = location.here(cluster=None, skip=None, when=None, headline=None, view="stories")
-    layout.chart(
-        figure,
-        "headline-map",
-        link=lambda key: f"{address}&headline={quote(key, safe='')}#cluster",
-        alt="A map of the headlines, grouped by cluster",
-    )
+    with st.container(key="wide_map"):
+        layout.chart(
+            figure,
+            "headline-map",
+            link=lambda dot: f"{address}&headline={quote(dot, safe='')}#cluster",
+            alt="A map of the headlines, grouped by cluster",
+        )
     layout.caption(text.map_note(result) + " Click a dot to open its story.")
 
     layout.html('<div class="ct-section" id="cluster"></div>')
     glance, detail = st.columns([3, 7], gap="medium")
     with glance:
         height = 640 if len(table) > 16 else "content"
-        with st.container(height=height, border=False, key="scrolling_topics"):
+        key = "clusters" if cluster == first else "scrolling_topics"  # Scrolls to the open one.
+        with st.container(height=height, border=False, key=key):
             layout.show(text.cluster_list(table, cluster, cluster_href))
         layout.download_csv(table, "clusters", "Download clusters")
     with detail:
@@ -216,7 +218,8 @@ def new_headline(result: HeadlineResult) -> None:
             Text(
                 shorten(table.loc[place.cluster, "typical_headline"], LONGEST_QUOTE),
                 title=topic_label(place.cluster, table.loc[place.cluster, "name"]),
-                note=f"{percent(place.share)} of your headline · fit {place.fit:.2f}",
+                note=f"Its most typical headline. Yours has a share of {percent(place.share)} in "
+                f"this cluster, and a fit of {place.fit:.2f}.",
                 href=cluster_href(place.cluster),
             )
             for place in places.itertuples()
