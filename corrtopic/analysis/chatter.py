@@ -100,7 +100,7 @@ def topic_signs(result: ThreadResult) -> pd.DataFrame:
     both = comments.any(axis=1) & articles.any(axis=1)
     sides = np.column_stack([comments[both].sum(axis=0), articles[both].sum(axis=0)])
     counts = posterior.comment_topic_counts
-    topics = np.arange(1, n_topics(result) + 1)
+    topics = range(1, n_topics(result) + 1)
     top_rows = [corpus_words(result, topic) for topic in topics]
     in_titles = _relative_rate(corpus.title_tokens, vocabulary["count"].to_numpy(), top_rows)
     in_comments = np.bincount(corpus.modelled_comment_tokens.words, minlength=len(vocabulary))

@@ -20,7 +20,7 @@ RAISED_RATIO = 3.0
 """With this many times the share of comments, a subject is the readers' own."""
 SMALLEST_Z = 2.0
 MOST_UNMENTIONED = 3
-MOST_DISCUSSED = 3
+MOST_DISCUSSED = 5
 ABOUT = 0.25
 """An article is about a subject that fills this much of it."""
 FEWEST_ARTICLES = 5

@@ -114,7 +114,7 @@ def _default_names(result: ThreadResult, top_words: list[list[str]]) -> list[str
 @stored
 def topic_summaries(result: ThreadResult) -> pd.DataFrame:
     counts = thread_counts(result)
-    topics = np.arange(1, n_topics(result) + 1)
+    topics = range(1, n_topics(result) + 1)
     words = [list(topic_words(result, topic).index) for topic in topics]
     return pd.DataFrame(
         {

@@ -110,6 +110,7 @@ def answered(result: ThreadResult) -> None:
         layout.download_csv(lambda: most_answered(result, 100), "most-answered-sentences")
 
 
+@st.fragment
 def over_time(result: ThreadResult) -> None:
     span, subjects = periods.dated_span(result), subject_topics(result).tolist()
     if span is None or not subjects:
@@ -138,6 +139,7 @@ def over_time(result: ThreadResult) -> None:
     _two_periods(result, span)
 
 
+@st.fragment
 def _two_periods(result: ThreadResult, span: periods.Period) -> None:
     layout.section("Compare two periods", anchor="periods")
     controls, picture = st.columns([1, 2], gap="large")
@@ -180,6 +182,7 @@ def _period_picker(
     return period
 
 
+@st.fragment
 def search_box(result: ThreadResult) -> None:
     layout.section("Search all threads", anchor="search")
     query = st.text_input(

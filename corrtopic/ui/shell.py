@@ -42,7 +42,6 @@ def show(pages_folder: Path) -> None:
             default=name == location.HOME,
         )
         for name, title in TITLES.items()
-        if (pages_folder / f"{name}.py").exists()
     }
     # Streamlit's own menu would drop the open runs from the URL.
     page = st.navigation(list(pages.values()), position="hidden")
