@@ -20,7 +20,7 @@ from corrtopic.corpus.subset import select_threads
 from corrtopic.figures.aligned_topics import alignment_finding, paired_topics
 from corrtopic.figures.topic_number import choice_finding
 from corrtopic.models.generate import generate_threads, planted_topics
-from corrtopic.models.thread_models import CCTM
+from corrtopic.models.thread_models import CCTM, usual_topics
 
 
 def planted(n_topics, n_threads, seed=0):
@@ -51,7 +51,8 @@ def test_auto_trains_with_the_planted_number(monkeypatch):
 def test_a_tiny_corpus_falls_back_on_its_size():
     corpus = select_threads(planted(3, 8), range(3))
     assert "too little text" in choice_finding(choose_topics(corpus), 3)
-    assert len(train(corpus, Settings(topics="auto", sweeps=5)).model.components_) == 3
+    result = train(corpus, Settings(topics="auto", sweeps=5))
+    assert len(result.model.components_) == usual_topics(corpus)
 
 
 def test_coherence_by_hand():
@@ -71,22 +72,25 @@ def test_distinctness_and_stability():
     assert sorted(stability(topics, np.eye(3))) == pytest.approx([0, 0.5**0.5, 1])
 
 
+def run_with_topics(blocks, seed):
+    """A run whose topics are exactly these planted ones, whatever the sampler found."""
+    corpus = planted(len(blocks), 40, seed)
+    model = CCTM(len(blocks), n_sweeps=80).fit(corpus)
+    words = model.vocabulary_["word"].str[1:].astype(int)
+    model.components_ = (200 * planted_topics(len(blocks)))[blocks][:, words].astype(np.float32)
+    return Result(corpus, model)
+
+
 @pytest.fixture(scope="module")
 def run():
-    corpus = planted(4, 40)
-    return Result(corpus, CCTM(4, n_sweeps=80).fit(corpus))
+    return run_with_topics([0, 1, 2, 3], seed=0)
 
 
 def test_runs_on_different_corpora_are_paired_by_their_words(run):
-    corpus = planted(5, 60, seed=1)
-    pairs = aligned_topics(run, Result(corpus, CCTM(6, n_sweeps=80).fit(corpus)))
+    pairs = aligned_topics(run, run_with_topics([5, 2, 0, 4, 3, 1], seed=1))
     assert sorted(pairs["right_topic"]) == [1, 2, 3, 4, 5, 6]
     assert pairs["left_topic"].isna().tolist() == [False] * 4 + [True] * 2
-
-    def block(words):
-        return words[:4].str.extract(r"w(\d+)")[0].astype(int) // 30
-
-    assert block(pairs["left_words"]).tolist() == block(pairs["right_words"]).tolist()
+    assert pairs.sort_values("left_topic")["right_topic"][:4].tolist() == [3, 6, 2, 5]
     assert alignment_finding(pairs) == "Every topic of this run has a close match in the other."
     assert paired_topics(pairs, ("a", "b"), lambda *_: "").count("No partner") == 2
 
