@@ -28,6 +28,26 @@ def chosen_threshold() -> float:
     return location.read_as("threshold", DEFAULT_THRESHOLD, off_topic.THRESHOLDS)
 
 
+def threshold_slider() -> float:
+    return st.select_slider(
+        "Threshold: lower flags more",
+        off_topic.THRESHOLDS,
+        format_func="{:.2f}".format,
+        **location.bound(
+            "threshold", DEFAULT_THRESHOLD, off_topic.THRESHOLDS, clears=["queue_page"]
+        ),
+    )
+
+
+def curves_chart(evidence: truth.Evidence, threshold: float) -> None:
+    layout.chart(
+        off_topic.curves_figure(evidence, threshold),
+        "precision-recall",
+        link=lambda value: location.here(threshold=value, queue_page=None),
+        alt="Precision against recall for three off-topic scores",
+    )
+
+
 def trust(result: ThreadResult) -> str:
     """The curves beside the threshold and what it does. Returns the source of truth on view."""
     picture, controls = st.columns([6, 4], gap="medium")
@@ -40,14 +60,7 @@ def trust(result: ThreadResult) -> str:
             horizontal=True,
             **location.bound("truth", truth.best_source(result), sources),
         )
-        threshold = st.select_slider(
-            "Threshold: lower flags more",
-            off_topic.THRESHOLDS,
-            format_func="{:.2f}".format,
-            **location.bound(
-                "threshold", DEFAULT_THRESHOLD, off_topic.THRESHOLDS, clears=["queue_page"]
-            ),
-        )
+        threshold = threshold_slider()
     with picture, st.spinner("Running the test"):
         evidence = truth.evidence(result, source)
     if not evidence.supports_a_claim:
@@ -55,12 +68,7 @@ def trust(result: ThreadResult) -> str:
             layout.notice(off_topic.too_little(evidence))
         return source
     with picture:
-        layout.chart(
-            off_topic.curves_figure(evidence, threshold),
-            "precision-recall",
-            link=lambda value: location.here(threshold=value, queue_page=None),
-            alt="Precision against recall for three off-topic scores",
-        )
+        curves_chart(evidence, threshold)
     with controls:
         layout.plain(off_topic.trade_off(evidence, threshold))
         layout.caption(off_topic.reading_guide(evidence))

@@ -1,0 +1,1 @@
+"""The Learn page's pictures and sentences, a module a lesson."""
