@@ -66,17 +66,18 @@ def shorten(text: str, limit: int) -> str:
 
 def styled(figure: go.Figure, height: int = 360) -> go.Figure:
     """Apply the house style. Call it first, then override whatever the figure needs."""
-    figure.update_layout(
-        height=height,
-        margin={"l": 8, "r": 8, "t": 32, "b": 8},
-        font_size=14,
-        colorway=SERIES,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": None},
-        hoverlabel={"align": "left", "font_size": 14},
-        dragmode=False,
-    )
-    axis = {"automargin": True, "zeroline": False, "gridcolor": translucent(GREY, 0.2)}
-    return figure.update_xaxes(axis, tickfont_size=13).update_yaxes(axis, tickfont_size=13)
+    # Plain assignment is several times faster than update_layout, and this runs on every click.
+    layout = figure.layout
+    layout.height, layout.colorway, layout.dragmode = height, SERIES, False
+    layout.margin = {"l": 8, "r": 8, "t": 32, "b": 8}
+    layout.font.size = 14
+    layout.hoverlabel = {"align": "left", "font": {"size": 14}}
+    legend = layout.legend
+    legend.orientation, legend.x, legend.y, legend.yanchor = "h", 0, 1, "bottom"
+    for axis in (*figure.select_xaxes(), *figure.select_yaxes()):
+        axis.automargin, axis.zeroline, axis.gridcolor = True, False, translucent(GREY, 0.2)
+        axis.tickfont.size = 13
+    return figure
 
 
 def stylesheet() -> str:

@@ -1,11 +1,11 @@
 """Charts of topics. A point's `customdata` is its topic's number."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from corrtopic.figures.theme import (
     ARTICLES,
@@ -21,9 +21,9 @@ from corrtopic.figures.theme import (
 Names = Mapping[int, str]
 
 THREAD_PARTS = {
-    "article": ("The article", ARTICLES),
-    "comments": ("All its comments", COMMENTS),
-    "comment": ("The chosen comment", translucent(COMMENTS, 0.55)),
+    "article": ("Article", ARTICLES),
+    "comments": ("Comments", COMMENTS),
+    "comment": ("Chosen comment", translucent(COMMENTS, 0.55)),
 }
 SHOWN_THREAD_TOPICS = 7
 PAIRED_TOPICS = 12
@@ -36,32 +36,52 @@ def axis_label(topic: int, names: Names, limit: int = 28) -> str:
     return f"<b>{topic}</b> {escape(names[topic], limit=limit)}"
 
 
+def _panels(
+    panels: list[tuple[str, list[dict[str, Any]]]],
+    across: int,
+    x_axis: dict[str, Any],
+    y_axis: dict[str, Any],
+) -> go.Figure:
+    """Titled panels of traces on one vertical scale. Much quicker than `make_subplots`."""
+    rows = -(-len(panels) // across)
+    grid = {"rows": rows, "columns": across, "pattern": "independent", "xgap": 0.15, "ygap": 0.4}
+    layout: dict[str, Any] = {"grid": grid, "annotations": []}
+    data = []
+    for place, (title, traces) in enumerate(panels):
+        n = str(place + 1) if place else ""
+        data += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in traces]
+        layout[f"xaxis{n}"] = x_axis
+        shared = {"matches": "y" if place else None, "showticklabels": place % across == 0}
+        layout[f"yaxis{n}"] = y_axis | shared
+        above = {"xref": f"x{n} domain", "yref": f"y{n} domain", "x": 0, "y": 1}
+        style = {"xanchor": "left", "yanchor": "bottom", "showarrow": False, "font": {"size": 13}}
+        layout["annotations"].append({"text": title, **above, **style})
+    return go.Figure(data, layout)
+
+
 def thread_shares_chart(shares: pd.DataFrame, names: Names) -> go.Figure:
     """A thread's main topics in its article, beside its comments."""
     main = shares.max(axis=1).nlargest(SHOWN_THREAD_TOPICS)
     shown = shares.loc[main.index[main >= 0.02]].sort_values("article", ascending=False)
-    parts = [THREAD_PARTS[part] for part in shown]
-    titles = [title for title, _ in parts]
-    figure = make_subplots(1, len(parts), shared_yaxes=True, subplot_titles=titles)
-    for column, (part, (title, colour)) in enumerate(zip(shown, parts, strict=True), start=1):
-        bars = go.Bar(
-            x=shown[part],
-            y=[axis_label(topic, names) for topic in shown.index],
-            customdata=shown.index.tolist(),
-            orientation="h",
-            name=title,
-            marker_color=colour,
-            texttemplate="%{x:.0%}",
-            textposition="outside",
-            cliponaxis=False,
-            hovertemplate="%{y}: %{x:.0%}<extra></extra>",
-        )
-        figure.add_trace(bars, 1, column)
-    styled(figure, 60 + 32 * max(len(shown), 1)).update_layout(showlegend=False, margin_r=24)
-    figure.update_xaxes(visible=False, range=[0, 1.2 * shares.to_numpy().max()])
-    return figure.update_yaxes(autorange="reversed", showgrid=False).update_annotations(
-        font_size=14
-    )
+    bars = {
+        "type": "bar",
+        "y": [axis_label(topic, names) for topic in shown.index],
+        "customdata": shown.index.tolist(),
+        "orientation": "h",
+        "showlegend": False,
+        "texttemplate": "%{x:.0%}",
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hovertemplate": "%{y}: %{x:.0%}<extra></extra>",
+    }
+    panels = [
+        (title, [bars | {"x": shown[part].tolist(), "marker": {"color": colour}}])
+        for part, (title, colour) in THREAD_PARTS.items()
+        if part in shown
+    ]
+    x_axis = {"visible": False, "range": [0, 1.25 * shares.to_numpy().max()]}
+    y_axis = {"autorange": "reversed", "showgrid": False, "ticklabelstandoff": 6}
+    return styled(_panels(panels, len(panels), x_axis, y_axis), 60 + 32 * max(len(shown), 1))
 
 
 def gap_chart(gaps: pd.DataFrame, names: Names, first: Iterable[int] = ()) -> go.Figure:
@@ -162,36 +182,31 @@ def map_chart(positions: pd.DataFrame, topics: pd.DataFrame, current: int = 0) -
 
 def over_time_chart(shares: pd.DataFrame, names: Names) -> go.Figure:
     """A panel for each topic in `shares`, with its share of articles and comments by period."""
-    topics = shares["topic"].unique().tolist()
-    rows = -(-len(topics) // PANELS_ACROSS)
-    figure = make_subplots(
-        rows,
-        PANELS_ACROSS,
-        shared_yaxes="all",
-        subplot_titles=[axis_label(topic, names) for topic in topics],
-        horizontal_spacing=0.06,
-        vertical_spacing=0.4 / rows,
-    )
     lines = {"articles": (ARTICLES, "solid"), "comments": (COMMENTS, "dot")}
-    for panel, topic in enumerate(topics):
-        periods = shares[shares["topic"] == topic]
-        for part, (colour, dash) in lines.items():
-            line = go.Scatter(
-                x=periods["period"],
-                y=periods[part],
-                customdata=[topic] * len(periods),
-                text=periods["threads"],
-                name=part.capitalize(),
-                legendgroup=part,
-                showlegend=panel == 0,
-                mode="lines+markers",
-                marker_size=4,
-                line={"color": colour, "dash": dash, "width": 2},
-                hovertemplate=f"From %{{x|%e %b %Y}}<br>%{{y:.0%}} of {part}"
+    panels: list[tuple[str, list[dict[str, Any]]]] = []
+    for topic, periods in shares.groupby("topic"):
+        traces = [
+            {
+                "x": periods["period"].to_numpy(),
+                "y": periods[part].to_numpy(),
+                "customdata": [topic] * len(periods),
+                "text": periods["threads"].tolist(),
+                "name": part.capitalize(),
+                "legendgroup": part,
+                "showlegend": not panels,
+                "mode": "lines+markers",
+                "marker": {"size": 4},
+                "line": {"color": colour, "dash": dash, "width": 2},
+                "hovertemplate": f"From %{{x|%e %b %Y}}<br>%{{y:.0%}} of {part}"
                 "<br>Threads: %{text}<extra></extra>",
-            )
-            figure.add_trace(line, panel // PANELS_ACROSS + 1, panel % PANELS_ACROSS + 1)
-    styled(figure, 70 + 170 * rows).update_annotations(font_size=13)
-    figure.update_layout(margin_t=64, legend={"yref": "container", "y": 1, "yanchor": "top"})
-    figure.update_yaxes(tickformat=".0%", rangemode="tozero", nticks=4)
-    return figure.update_xaxes(nticks=3, tickangle=0)
+            }
+            for part, (colour, dash) in lines.items()
+        ]
+        panels.append((axis_label(topic, names), traces))
+    x_axis = {"nticks": 3, "tickangle": 0}
+    y_axis = {"tickformat": ".0%", "rangemode": "tozero", "nticks": 4}
+    figure = _panels(panels, PANELS_ACROSS, x_axis, y_axis)
+    layout = styled(figure, 70 + 170 * figure.layout.grid.rows).layout
+    layout.margin.t = 64
+    layout.legend.yref, layout.legend.yanchor = "container", "top"
+    return figure
