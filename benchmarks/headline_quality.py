@@ -1,6 +1,6 @@
 """Score the default clustering of headlines against the labels, which it never reads.
 
-python benchmarks/headline_quality.py DATA_DIR [--seeds 3] [--paper CORPUS]
+python benchmarks/headline_quality.py DATA_DIR [--seeds 3] [--paper CORPUS] [--terms CORPUS...]
 """
 
 import argparse
@@ -19,6 +19,7 @@ from corrtopic.corpus.build import build_headlines
 TUNED_ON = ("googlenews", "uci-stories", "reuters20", "huffpost", "bbc")
 HELD_OUT = ("masakhanews-fr", "thucnews-zh")
 OF_STORIES = ("googlenews", "uci-stories")
+RULES = ("auto", "no-d", "all")
 N_UNRELATED = 3000
 
 
@@ -34,9 +35,8 @@ def scores(corpus, seeds, n_topics=None, **options):
     return f"{mean['nmi']:.3f} / {mean['purity']:.3f}{count}"
 
 
-def print_scores(folder, seeds, with_all_terms):
-    print("| Corpus | Labels | Given K | `auto` |" + " Every biterm |" * with_all_terms)
-    print("|---" * (4 + with_all_terms) + "|")
+def print_scores(folder, seeds):
+    print("| Corpus | Labels | Given K | `auto` |\n|---|---|---|---|")
     for name in TUNED_ON + HELD_OUT:
         corpus = corrtopic.read(folder / f"{name}.csv")
         cells = [
@@ -45,8 +45,15 @@ def print_scores(folder, seeds, with_all_terms):
             scores(corpus, seeds),
             scores(corpus, seeds, "auto") if name in OF_STORIES else "",
         ]
-        cells += [scores(corpus, seeds, terms="all")] if with_all_terms else []
         print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_term_rules(folder, seeds, names):
+    print("| Corpus |", " | ".join(f"`{rule}`" for rule in RULES), "|\n|---|---|---|---|")
+    for name in names:
+        corpus = corrtopic.read(folder / f"{name}.csv")
+        cells = [scores(corpus, seeds, terms=rule) for rule in RULES]
+        print(f"| `{name}` |", " | ".join(cells), "|", flush=True)
 
 
 def print_loose_fits(folder):
@@ -72,14 +79,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--all-terms", action="store_true", help="also fit with every biterm")
+    parser.add_argument("--terms", nargs="+", metavar="CORPUS", help="compare term rules instead")
     parser.add_argument("--paper", metavar="CORPUS", help="rerun Figures 2 and 3 on it instead")
     arguments = parser.parse_args()
     folder = arguments.data / "headlines"
     if arguments.paper:
         print_paper_figures(corrtopic.read(folder / f"{arguments.paper}.csv"), arguments.seeds)
+    elif arguments.terms:
+        print_term_rules(folder, arguments.seeds, arguments.terms)
     else:
-        print_scores(folder, arguments.seeds, arguments.all_terms)
+        print_scores(folder, arguments.seeds)
         print_loose_fits(folder)
 
 

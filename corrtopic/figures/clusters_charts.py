@@ -155,13 +155,14 @@ def labels_chart(
         ],
         hoverinfo="text",
     )
-    figure = styled(go.Figure(counts), 140 + 24 * len(clusters))
+    figure = styled(go.Figure(counts), 140 + 24 * len(clusters)).update_layout(margin_r=70)
     figure.update_xaxes(
         tickvals=list(range(len(labels))),
         ticktext=[escape(label, limit=18) for label in labels],
         range=[-0.6, len(labels) - 0.4],
         side="top",
         tickangle=-45,
+        ticklabeloverflow="allow",
     )
     return figure.update_yaxes(
         tickvals=list(range(len(clusters))),
@@ -191,5 +192,5 @@ def paper_chart(figures: pd.DataFrame, number: int) -> go.Figure:
         figure.add_trace(bars, 1, column)
         figure.update_xaxes(range=[0, 1.35 * (shown[metric].max() or 1)], row=1, col=column)
     styled(figure, 60 + 32 * len(shown)).update_layout(showlegend=False)
-    figure.update_xaxes(visible=False).update_yaxes(autorange="reversed")
+    figure.update_xaxes(visible=False).update_yaxes(autorange="reversed", showgrid=False)
     return figure.update_annotations(font_size=14)

@@ -34,7 +34,8 @@ def clusters_finding(result: HeadlineResult) -> str:
     loose = f", with {percent(n_loose / total)} in no story" if n_loose else ""
     return (
         f"{counted(total, 'headline')} fall into {' and '.join(kinds)}{loose}. The largest "
-        f"{top['kind']} is “{shorten(top['name'], 80)}”, with {counted(top['headlines'], 'headline')}."
+        f"{top['kind']} is “{shorten(top['name'], 80)}”, with "
+        f"{counted(top['headlines'], 'headline')}."
     )
 
 
