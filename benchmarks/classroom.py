@@ -28,7 +28,7 @@ PAGES = ["", "topics", "reader", "off-topic", "headlines", "burstiness"]
 READING_SECONDS = (3, 9)
 MENU_SHARE = 0.4
 TRAINERS = 2
-LESSONS = {}
+LESSONS = (1, 2, 3)
 
 
 @contextmanager
@@ -63,11 +63,13 @@ async def keep_training(visitor, run_id, seed, until):
     await visitor.press("Cancel")
 
 
-async def take_lessons(visitor, timings):
-    for lesson, (address, buttons) in LESSONS.items():
-        steps = timings.setdefault(lesson, [])
+async def take_lessons(visitor, number, timings):
+    """Press each lesson's buttons, but for Play. Each visitor fits a story of their own."""
+    for lesson in LESSONS:
+        steps = timings.setdefault(f"Lesson {lesson}, all at once", [])
+        address = f"learn?lesson={lesson}&story={number}&prior=True&words=True"
         steps.append(await visitor.open(address) + await visitor.wait_for_work())
-        for label in buttons:
+        for label in [label for label in visitor.buttons if label != "Play"]:
             steps.append(await visitor.press(label) + await visitor.wait_for_work())
 
 
@@ -93,7 +95,7 @@ async def hold_class(port, process, run_id, n_visitors, seconds):
             *(keep_training(v, run_id, n, until) for n, v in enumerate(visitors[:TRAINERS])),
             *(browse(v, n, until, clicks) for n, v in enumerate(visitors[TRAINERS:])),
         )
-        await asyncio.gather(*(take_lessons(visitor, lessons) for visitor in visitors))
+        await asyncio.gather(*(take_lessons(v, n, lessons) for n, v in enumerate(visitors)))
     errors = [error for visitor in (host, *visitors) for error in visitor.errors]
     return {"Browsing while two train": clicks, **lessons}, memory, errors
 

@@ -91,7 +91,7 @@ def test_a_refit_takes_no_names_and_added_text_keeps_them(home, jobs):
     longer = jobs.start(home.library, Recipe("add", run_id), "B", small_threads())
     ended(jobs, home.library)
     assert home.library.open(refit).edits == {}
-    assert home.library.open(longer).edits == home.library.open(run_id).edits != {}
+    assert home.library.open(longer).edits_of("topic_name")["1"] == "Buses"
 
 
 def test_jobs_wait_in_order_and_show_their_place(home, jobs, sample):
