@@ -75,7 +75,7 @@ def resolved(corpus: Corpus, settings: Settings) -> Settings:
         raise InputError(f"{name!r} is not a model for this corpus. Choose {', '.join(models)}.")
     defaults = {**models[name]().get_params(), "random_state": 0}
     if isinstance(corpus, Threads) and name in THREAD_MODELS:
-        defaults["n_topics"] = usual_topics(corpus)
+        defaults |= {"n_topics": usual_topics(corpus), "n_sweeps": _usual_sweeps(corpus)}
     chosen = asdict(settings)
     for setting, parameter in _PARAMETERS.items():
         if chosen[setting] is None:
@@ -131,6 +131,12 @@ def add(result: Result[Any], new: Corpus, progress: OnProgress = silent) -> Resu
     names = dict(zip(topics["topic"].astype(str), topics["name"], strict=True))
     edits = {**result.edits, NAME_EDIT: names}
     return _finished(Result(corpus, model, result.name, edits), progress)
+
+
+def _usual_sweeps(corpus: Threads) -> int:
+    """A small corpus gets more, which cost it about a second and make its topics clearer."""
+    n_tokens = len(corpus.sentence_tokens.words) + len(corpus.comment_tokens.words)
+    return min(max(round(30_000_000 // (n_tokens + 1), -2), 400), 1500)
 
 
 def _modelled(corpus: Corpus, settings: Settings) -> Corpus:

@@ -136,13 +136,16 @@ class Chain:
         """The current topic of every token."""
         return np.concatenate(results(self._topics))
 
-    def averages(self) -> Averages:
-        parts = results(
-            [
-                self._on.submit(average, text, self._n_topics, *samples)
-                for text, *samples in zip(self._texts, *self._kept, strict=True)
-            ]
-        )
+    def finish(self) -> Averages:
+        """Average the kept samples. The chain lets go of them, and cannot be advanced again."""
+        self._shards.clear()
+        handles = [
+            self._on.submit(average, text, self._n_topics, *samples)
+            for text, *samples in zip(self._texts, *self._kept, strict=True)
+        ]
+        self._kept.clear()
+        self._texts.clear()
+        parts = results(handles)
         return Averages(
             np.concatenate([part.document_topic for part in parts]),
             Documents.stack(*(part.thread_words for part in parts)),

@@ -7,13 +7,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from corrtopic.arrays import Floats, Ints
-from corrtopic.corpus import Documents, Threads
-from corrtopic.corpus.documents import offsets_of
+from corrtopic.corpus import Threads
 from corrtopic.errors import InputError
 from corrtopic.models.estimator import (
     MOST_SWEEPS,
@@ -26,6 +24,12 @@ from corrtopic.models.estimator import (
 from corrtopic.models.parallel import Workers, workers
 from corrtopic.models.posterior import ThreadPosterior
 from corrtopic.models.thread_chain import Averages
+from corrtopic.models.thread_layout import (
+    counts_over_threads,
+    make_posterior,
+    reorder_topics,
+    thread_text,
+)
 from corrtopic.models.thread_state import Priors, Structure, ThreadText, make_priors
 from corrtopic.models.thread_training import (
     LDA_STRUCTURE,
@@ -54,7 +58,7 @@ class Shares(NamedTuple):
 def usual_topics(corpus: Threads) -> int:
     """A number of topics that suits a corpus of this size."""
     n_articles = len(corpus.articles)
-    return min(round(4.4 * float(np.cbrt(n_articles))), max(n_articles // 2, 5), 50)
+    return min(round(3.7 * float(np.cbrt(n_articles))), max(n_articles // 2, 5), 50)
 
 
 class ThreadModel(BaseEstimator):  # type: ignore[misc]
@@ -131,7 +135,7 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         n_topics = usual_topics(corpus) if self.n_topics is None else self.n_topics
         plan = self._plan(len(vocabulary), n_topics, self.n_sweeps)
         ids = word_ids(vocabulary, corpus)
-        text = _thread_text(corpus, ids)
+        text = thread_text(corpus, ids)
         total = total_work(text, plan)
         progress(Progress("Starting the sampler", 0, total))
         with workers(self.n_jobs, client) as on:
@@ -143,7 +147,7 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         if self.structure.thread_words:
             words = fit.priors.words
         else:
-            words = _counts_over_threads(averages, len(vocabulary)) + np.float32(self.beta)
+            words = counts_over_threads(averages, len(vocabulary)) + np.float32(self.beta)
         self.__dict__.pop("_topic_totals", None)
         self.vocabulary_ = vocabulary
         self.components_: Floats = np.ascontiguousarray(words[:, order].T)
@@ -151,7 +155,8 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         self.alpha_comment_ = fit.priors.comment[order]
         self.n_fitted_threads_ = len(corpus.articles)
         self.log_likelihoods_ = fit.log_likelihoods
-        self.posterior_ = self._posterior(corpus, text, _in_order(averages, order))
+        reorder_topics(averages, order)
+        self.posterior_ = self._posterior(corpus, averages)
         return self
 
     def infer(self, corpus: Threads, progress: OnProgress = silent) -> ThreadPosterior:
@@ -160,13 +165,13 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         n_topics, n_words = self.components_.shape
         plan = self._plan(n_words, n_topics, INFERENCE_SWEEPS)
         ids = self.word_ids(corpus)
-        text = _thread_text(corpus, ids)
+        text = thread_text(corpus, ids)
         totals = self.components_.sum(axis=1, dtype=np.float64)
         priors = make_priors(self.components_.T, totals, self.alpha_article_, self.alpha_comment_)
         report = _reporter(progress, max(len(text.documents.words), 1) * INFERENCE_SWEEPS, None)
         with workers(self.n_jobs) as on:
             averages = self._sample_new(corpus, ids, text, priors, plan, on, report)
-        return self._posterior(corpus, text, averages)
+        return self._posterior(corpus, averages)
 
     def transform(self, corpus: Threads) -> Shares:
         """The topic shares of new threads' articles and comments."""
@@ -266,34 +271,9 @@ class ThreadModel(BaseEstimator):  # type: ignore[misc]
         kept = np.sort(commonest[: min(n_kept, MOST_WORDS) if prunes else n_kept])
         return corpus.vocabulary.iloc[kept][["term", "word"]].reset_index(drop=True)
 
-    def _posterior(self, corpus: Threads, text: ThreadText, averages: Averages) -> ThreadPosterior:
-        n_threads = len(corpus.articles)
-        places = np.argsort(_document_order(corpus))
-        articles = averages.document_topic[places[:n_threads]]
-        comments = averages.document_topic[places[n_threads:]]
-        lengths = text.documents.lengths[places[:n_threads]]
-        guides = self.structure.follows_article * _normalised(articles, lengths)
-        # A repeat of a pasted comment has the words of its first copy, under its own article.
-        first_copy = corpus.comments["copy_of"].to_numpy()
-        sources = np.where(first_copy < 0, np.arange(len(comments)), first_copy)
-        mixtures, own_guides = comments[sources], None
-        if averages.guides is None:
-            mixtures += (guides + self.alpha_comment_)[corpus.thread_of_comment]
-        else:
-            own_guides = averages.guides[places[n_threads:][sources]]
-            mixtures += own_guides + self.alpha_comment_
-        mixtures[~mixtures.any(axis=1)] = 1
-        mixtures /= mixtures.sum(axis=1, keepdims=True)
-        article_mixtures = articles + self.alpha_article_
-        return ThreadPosterior(
-            article_mixtures / article_mixtures.sum(axis=1, keepdims=True),
-            mixtures,
-            articles,
-            comments,
-            averages.thread_words,
-            averages.word_topic,
-            own_guides,
-        )
+    def _posterior(self, corpus: Threads, averages: Averages) -> ThreadPosterior:
+        alphas = (self.alpha_article_, self.alpha_comment_)
+        return make_posterior(corpus, averages, self.structure, *alphas)
 
 
 class CCTM(ThreadModel):
@@ -330,43 +310,6 @@ class DCMLDA(ThreadModel):
     """LDA with words per thread. With one topic it models burstiness alone."""
 
     structure = Structure(thread_words=True, follows_article=False, own_mixture=True)
-
-
-def _document_order(corpus: Threads) -> Ints:
-    """Sorts the articles followed by the comments into threads."""
-    threads = np.concatenate([np.arange(len(corpus.articles)), corpus.thread_of_comment])
-    return np.argsort(threads, kind="stable")
-
-
-def _thread_text(corpus: Threads, new_ids: Ints) -> ThreadText:
-    documents = Documents.stack(corpus.article_tokens, corpus.modelled_comment_tokens)
-    return ThreadText(
-        documents.take(_document_order(corpus)).renumber(new_ids),
-        offsets_of(corpus.thread_comments.lengths + 1),
-    )
-
-
-def _normalised(counts: Floats, lengths: Ints) -> Floats:
-    shares: Floats = counts / np.maximum(lengths, 1).astype(np.float32)[:, None]
-    return shares
-
-
-def _counts_over_threads(averages: Averages, n_words: int) -> Floats:
-    words = averages.thread_words.words
-    entries = Documents(words, np.arange(len(words) + 1)).counts(n_words)
-    counts: Floats = (entries.T @ averages.word_topic).toarray()
-    return counts
-
-
-def _in_order(averages: Averages, order: Ints) -> Averages:
-    counts = averages.word_topic
-    topics = np.argsort(order).astype(counts.indices.dtype)[counts.indices]
-    return Averages(
-        averages.document_topic[:, order],
-        averages.thread_words,
-        sparse.csr_array((counts.data, topics, counts.indptr), shape=counts.shape),
-        None if averages.guides is None else averages.guides[:, order],
-    )
 
 
 def _reporter(progress: OnProgress, total: int, vocabulary: pd.DataFrame | None) -> OnRound:

@@ -23,9 +23,10 @@ BURN_IN_SHARE = 1 / 3
 MOST_WARM_SWEEPS = 100
 WARM_TOKENS = 500_000
 WARM_TOKENS_A_TOPIC = 5_000
-WARM_ALPHA = 0.15
+WARM_ALPHA = 0.3
 """The warm start's Σα, as a share of the mean length of a document."""
-HOT_BETA = 0.3
+HOT_BETA = 0.1
+"""The warm start's first Σβ, as a share of the mean size of a topic."""
 FIRST_BETA_TOTAL = 300.0
 RIGID_BETA_TOTAL = 1e7
 """So large that no thread can bend a topic."""
@@ -155,7 +156,8 @@ def _warm_start(text: ThreadText, plan: Plan, on: Workers, report: OnRound) -> t
     alpha, betas = plan.alpha, np.full(len(rounds), plan.beta)
     if plan.learn_priors:
         alpha = max(alpha, WARM_ALPHA * n_tokens / len(sample.documents) / plan.n_topics)
-        betas = np.geomspace(plan.beta, max(plan.beta, HOT_BETA), len(rounds))[::-1]
+        hot = max(plan.beta, HOT_BETA * n_tokens / plan.n_topics / plan.n_words)
+        betas = np.geomspace(plan.beta, hot, len(rounds))[::-1]
     chain = Chain(sample, False, plan.n_topics, (plan.seed, 0), on)
 
     def counts() -> Floats:
@@ -220,7 +222,7 @@ def fit_threads(
         log_likelihoods.append(log_likelihood / n_tokens)
         checkpoint.save_if_due(state)
         report(Round(False, n_tokens * rounds[number], log_likelihoods[-1], word_weights))
-    return Fit(priors, chain.averages(), np.array(log_likelihoods))
+    return Fit(priors, chain.finish(), np.array(log_likelihoods))
 
 
 def infer_threads(
@@ -236,4 +238,4 @@ def infer_threads(
         if number in kept_rounds(len(rounds)):
             chain.keep()
         report(Round(False, n_tokens * n_sweeps, log_likelihood / n_tokens, lambda: priors.words))
-    return chain.averages()
+    return chain.finish()
