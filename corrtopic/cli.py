@@ -141,7 +141,7 @@ def _dask_client(address: str | None) -> Iterator[Any]:
             '--scheduler needs Dask. Install it with: pip install ".[dask]"'
         ) from error
     try:
-        client = Client(address, timeout=10)
+        client = Client(address, timeout=10)  # type: ignore[no-untyped-call, unused-ignore]
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
     with client:

@@ -57,7 +57,7 @@ def random_bits(seed: tuple[int, ...], n_sweeps: int, n_tokens: int) -> NDArray[
 
 
 @inlined
-def add_weights(running: Floats, start: int, sums: Lanes, weights: Lanes, current: int) -> Lanes:
+def add_weights(running: Floats, start: int, sums: Lanes, weights: Lanes, current: Any) -> Lanes:
     """Add a vector of weights, without the current topic's, to each lane's running sum."""
     sums = sums + with_lane(weights, current - start, 0.0)
     store(running, start, sums)

@@ -74,7 +74,8 @@ def log_pull(comments_above: Ints, alpha: float, article_length: int, n: int) ->
             logs = with_lane(logs, 0, math.log(np.float32(1) + np.float32(1) / least))
         sums = sums + logs * load(comments_above, start)
         start += LANES
-    return lane_total(sums)
+    total: float = lane_total(sums)
+    return total
 
 
 @inlined
@@ -99,7 +100,7 @@ def _scale_pulls(priors: Priors, counts: Counts, weights: Weights, article_lengt
 
 @inlined
 def _pull(
-    priors: Priors, counts: Counts, weights: Weights, length: int, unit: float, topic: int, n: int
+    priors: Priors, counts: Counts, weights: Weights, length: int, unit: float, topic: Any, n: int
 ) -> Any:
     """A pull from memory. n moves by one at a time, so the known ones form a range."""
     known = weights.known_pulls[topic]

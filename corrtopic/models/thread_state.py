@@ -114,13 +114,14 @@ def make_shard(text: ThreadText, thread_words: bool) -> Shard:
         count_rows = places - np.repeat(distinct.offsets[:-1], text.thread_lengths)
         prior_rows, group_offsets = words, np.arange(n_threads + 1)
     else:
-        count_rows, prior_rows, group_offsets = words, np.zeros_like(words), [0, n_threads]
+        count_rows, prior_rows = words, np.zeros_like(words)
+        group_offsets = np.array([0, n_threads])
     return Shard(
         prior_rows,
         count_rows.astype(np.uint32),
         text.documents.offsets.astype(np.int64),
         text.thread_offsets.astype(np.int64),
-        np.asarray(group_offsets, dtype=np.int64),
+        group_offsets,
         np.argsort(prior_rows, kind="stable").astype(np.uint32),
     )
 
