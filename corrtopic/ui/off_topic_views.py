@@ -29,7 +29,7 @@ def chosen_threshold() -> float:
 
 
 def threshold_slider() -> float:
-    return st.select_slider(
+    chosen: float = st.select_slider(
         "Threshold: lower flags more",
         off_topic.THRESHOLDS,
         format_func="{:.2f}".format,
@@ -37,6 +37,7 @@ def threshold_slider() -> float:
             "threshold", DEFAULT_THRESHOLD, off_topic.THRESHOLDS, clears=["queue_page"]
         ),
     )
+    return chosen
 
 
 def curves_chart(evidence: truth.Evidence, threshold: float) -> None:
