@@ -20,6 +20,7 @@ number = st.segmented_control(
 lesson = LESSONS[number]
 layout.header(lesson.TITLE, lesson.IDEA)
 lesson.show()
-layout.how_it_works(lesson.METHOD)
+with st.container(key=f"method_{number}"):  # Each lesson starts with its formulas folded.
+    layout.how_it_works(lesson.METHOD)
 if following := LESSONS.get(number + 1):
     layout.link_button(f"Next: {following.TITLE}", location.here(lesson=number + 1) + "#top")

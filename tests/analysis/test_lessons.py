@@ -43,7 +43,7 @@ def test_planted_topics_come_back_and_the_page_says_when_they_do_not():
         assert set(found) <= set(words.split())
     assert recovery_finding(told, recovery).startswith("4 of the 4")
 
-    bursty = story.tell_story(3, 2, 0)
+    bursty = story.tell_story(0.03, 2, 0)
     assert not recovery_finding(bursty, story.recover(bursty)).startswith("4 of the 4")
 
 

@@ -10,9 +10,17 @@ def press(app, label):
     app.settle()
 
 
+def read_the_method(page):
+    expect(page.locator("details[open]")).to_have_count(0)
+    page.get_by_text("How this works").click()
+    expect(page.locator(".katex").first).to_be_visible()
+    expect(page.locator(".katex-error")).to_have_count(0)
+
+
 def next_lesson(app, title):
+    read_the_method(app.page)
     app.page.get_by_role("link", name="Next:").click()
-    expect(app.page.locator("h1")).to_contain_text(title, timeout=PATIENCE_MS)
+    expect(app.page.locator("h1").first).to_contain_text(title, timeout=PATIENCE_MS)
     app.settle()
 
 
@@ -25,7 +33,7 @@ def test_a_student_works_through_all_five_lessons(app):
     expect(outcomes).not_to_have_text(usual)
     assert app.query["drift"] == "3.0"
     press(app, "Fit the model")
-    expect(outcomes.first).to_contain_text("of the 4 planted topics came back")
+    expect(outcomes.last).to_contain_text("of the 4 planted topics came back")
 
     next_lesson(app, "backwards")
     position = page.locator(".st-key-sampler .ct-kicker")
@@ -56,7 +64,7 @@ def test_a_student_works_through_all_five_lessons(app):
 
     next_lesson(app, "too few words")
     typed = "Rail strike *halts* zeppelins <b>"
-    page.get_by_role("textbox").fill(typed)
+    page.get_by_role("textbox").fill(typed, timeout=PATIENCE_MS)
     press(app, "Form the biterms")
     expect(page.locator(".ct-quote")).to_have_text(typed)
     expect(page.locator(".ct-chip-kept").filter(has_text="Rail + strike")).to_be_visible()
@@ -70,6 +78,7 @@ def test_a_student_works_through_all_five_lessons(app):
     page.get_by_role("slider").first.press("ArrowLeft")
     expect(page.get_by_text("At 0.89, the score catches")).to_be_visible()
     expect(page.locator(".stPlotlyChart")).to_have_count(2)
+    read_the_method(page)
 
 
 def test_play_stops_at_the_last_step(app):
@@ -81,4 +90,4 @@ def test_play_stops_at_the_last_step(app):
 
 def test_settings_that_make_no_sense_are_ignored(app):
     page = app.open("learn", lesson=9, drift="nan", variety=-1, story=10**30, fitted=True)
-    expect(page.locator(".ct-outcome").first).to_contain_text("(you set 0.03)")
+    expect(page.locator(".ct-outcome").last).to_contain_text("(you set 0.03)")

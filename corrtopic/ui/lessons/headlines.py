@@ -33,15 +33,15 @@ headline of $L$ key words makes $L(L-1)/2$ biterms.
 In the chart, every model is told how many stories there are, and never sees their labels. **NMI**
 is 1 when clusters are the stories, and above 0 even for a guess. LDA’s topic shares are clustered
 by bisecting k-means, as in the d-BTM paper. The default runs several chains and keeps what they
-agree on, so its lead is not due to biterms alone. Each point is one fit.
+agree on, so any lead is not due to biterms alone. Each point is one fit.
 """
 
-FIRST_HEADLINE = "Storm Isolde closes new coast road as llamas flee"
+FIRST_HEADLINE = "Storm Isolde strands llamas for second night"
 
 
 def show() -> None:
     sample = sample_headlines()
-    task("Write about a storm, a rail strike or a steelworks. Then use words that fit any story.")
+    task("Write about a storm, a rail strike or a steelworks. Which of your pairs survive?")
     typing, terms = st.columns([3, 7], gap="medium")
     with typing, st.form("headlines", border=False):
         text = st.text_area(

@@ -18,15 +18,19 @@ METHOD = (
 This is collapsed Gibbs sampling. Every count leaves out the word being drawn. For a word $w$ of a
 **comment**, topic $k$ has the weight (Eq. 4)
 
-$$\frac{\beta_{wk} + n_{wk}}{\sum_v \beta_{vk} + n_k} \times (\alpha^C + \bar z_k + c_k)$$
+$$
+\frac{\beta_{wk} + n_{wk}}{\sum_v \beta_{vk} + n_k} \times (\alpha^C + \bar z_k + c_k)
+$$
 
 where $n_{wk}$ counts the thread’s uses of $w$ on the topic, $n_k$ all the thread’s words on it and
 $c_k$ the comment’s; $\bar z_k$ is the topic’s share of the article. In the **article**, which has
 $N$ words and $a_k$ others on the topic, the weight is (Eq. 3)
 
-$$\frac{\beta_{wk} + n_{wk}}{\sum_v \beta_{vk} + n_k} \times (\alpha^A + a_k) \times
+$$
+\frac{\beta_{wk} + n_{wk}}{\sum_v \beta_{vk} + n_k} \times (\alpha^A + a_k) \times
 \prod_{\text{comments}} \; \prod_{t=0}^{c_k - 1}
-\frac{\alpha^C + (a_k + 1)/N + t}{\alpha^C + a_k/N + t}$$
+\frac{\alpha^C + (a_k + 1)/N + t}{\alpha^C + a_k/N + t}
+$$
 
 The last factor is the comments’ pull: the paper’s product of gamma functions, less what is the same
 for every topic. The chances are the weights divided by their sum. A **sweep** draws every word
