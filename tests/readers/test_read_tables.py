@@ -308,3 +308,10 @@ def test_progress_starts_at_once_and_only_rises(monkeypatch):
     shares = [step.done / step.total for step in steps]
     assert shares == sorted(shares) and shares[0] == 0 and shares[-1] == 1
     assert len({step.done for step in steps if step.stage == "Reading files"}) > 2
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_an_unnamed_column_of_row_numbers_stays_out_of_the_headlines(first):
+    headlines = ["Storm hits the coast", "Rain, then sun", "Club wins"]
+    corpus = load(table("a.csv", [["", "headline"], *enumerate(headlines, first)]))
+    assert corpus.headlines["headline"].tolist() == headlines

@@ -43,6 +43,9 @@ def title_notes(rows_above: Iterable[Row]) -> tuple[str, ...]:
 def find_header(rows: Sequence[Row]) -> int:
     """Which of a table's first rows names the columns."""
     widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    # pandas and R write a column of row numbers with no name above it.
+    if len(rows) > 1 and widths[0] and not rows[0][0].strip() and _is_numbered(rows[1]):
+        widths[0] += 1
     scores = [known_names(row) for row in rows]
     usual = Counter(width for width in reversed(widths) if width).most_common(1)
     if not usual:
@@ -62,6 +65,10 @@ def find_header(rows: Sequence[Row]) -> int:
     if best is not None:
         return best
     return next(number for number, width in enumerate(widths) if width * 2 > usual[0][0])
+
+
+def _is_numbered(row: Row) -> bool:
+    return len(row) > 0 and row[0].isdecimal()
 
 
 def column_names(header: Iterable[str]) -> list[str]:
