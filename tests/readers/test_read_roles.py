@@ -221,3 +221,17 @@ def test_a_platforms_database_saved_as_tables_withholds_the_same_rows():
     corpus = load(table("a.csv", posts), table("b.csv", comments))
     assert rows(corpus.comments, "text", "is_spam") == [["Good", False], ["Cheap", True]]
     assert "Secret" not in everything_in(corpus)
+
+
+@pytest.mark.parametrize(("column", "public"), [("post_status", "Published"), ("Status", "open")])
+def test_other_spellings_of_status_and_approval_are_understood(column, public):
+    posts = [["post_id", "body", column], [1, "Text.", public], [2, "Secret", "draft"]]
+    comments = [
+        ["post_id", "comment", "comment_approved"],
+        [1, "Good", "TRUE"],
+        [1, "Secret", "FALSE"],
+        [2, "Secret", "TRUE"],
+    ]
+    corpus = load(table("posts.csv", posts), table("comments.csv", comments))
+    assert corpus.comments["text"].tolist() == ["Good"]
+    assert "Secret" not in everything_in(corpus)

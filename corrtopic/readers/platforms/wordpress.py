@@ -24,6 +24,7 @@ SHORTCODE = re.compile(
     r"|(?:caption|gallery|audio|video|playlist|embed|wpvideo|youtube|vimeo|code|sourcecode"
     r"|vc_\w+|et_pb_\w+)(?:[ =][^\[\]]*)?)\](?!\()"
 )
+HIDDEN_STATUSES = {"trash": DELETED, "private": "private", "draft": "draft"}
 
 
 def recognises(root: str, file: File) -> bool:
@@ -62,13 +63,15 @@ def read(file: File, rows: Rows) -> None:
 
 def status_reason(status: str) -> str:
     """Why a post with this status is left out, or ""."""
-    if status in ("", "publish"):
+    if status in ("", "publish", "published"):
         return ""
-    return {"trash": DELETED, "private": "private", "draft": "draft"}.get(status, UNPUBLISHED)
+    return HIDDEN_STATUSES.get(status, UNPUBLISHED)
 
 
 def approval_reason(approval: str) -> str:
-    return {"0": UNAPPROVED, "trash": DELETED, "post-trashed": DELETED}.get(approval, "")
+    if approval in ("0", "false"):
+        return UNAPPROVED
+    return DELETED if approval in ("trash", "post-trashed") else ""
 
 
 def comment_type_reason(comment_type: str) -> str:

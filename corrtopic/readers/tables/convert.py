@@ -35,6 +35,8 @@ ARTICLE_FIELDS = {
 # Platforms' own columns, which come along when their database is saved as a table.
 WITHHOLDING: dict[str, Callable[[str], str]] = {
     "poststatus": wordpress.status_reason,
+    # So general a name may mean anything, so only its plainest values count.
+    "status": lambda status: wordpress.HIDDEN_STATUSES.get(status, ""),
     "postpassword": lambda password: PASSWORD if password else "",
     "commentapproved": wordpress.approval_reason,
     "commenttype": lambda kind: wordpress.comment_type_reason(kind) if "back" in kind else "",
