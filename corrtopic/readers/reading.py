@@ -9,7 +9,7 @@ import pandas as pd
 from corrtopic.corpus.build import build_headlines, build_threads
 from corrtopic.corpus.tables import Corpus, Headlines, Receipt, Threads
 from corrtopic.errors import InputError
-from corrtopic.progress import OnProgress, Progress, silent
+from corrtopic.progress import OnProgress, Progress, progress_within, silent
 from corrtopic.readers.assembly.headlines import assemble_headlines
 from corrtopic.readers.assembly.receipt import listed
 from corrtopic.readers.assembly.threads import assemble_threads
@@ -83,7 +83,7 @@ def read(
     if date_order not in (None, *DATE_ORDERS):
         raise InputError(f"The date order must be {' or '.join(DATE_ORDERS)}.")
     kind, choices = _kind(kind, existing), Choices(columns or {}, roles or {})
-    contents = _contents(sources, _part_of(progress, 0, READING_SHARE))
+    contents = _contents(sources, progress_within(progress, 0, READING_SHARE))
     if contents.errors:
         raise contents.errors[0]
     choices.check(contents.tables)
@@ -91,14 +91,16 @@ def read(
     if not batches:
         names = [s.name if isinstance(s, Upload) else str(s) for s in sources]
         raise InputError(f"There is nothing to read in {listed(names) or 'no files'}. {FORMATS}")
+    if existing is not None:
+        earlier = existing.preparation
+        language, pretokenized = earlier.language, earlier.pretokenized
+        extra_stop_words = earlier.extra_stop_words
     options: dict[str, Any] = {
         "language": language,
         "pretokenized": pretokenized,
         "extra_stop_words": tuple(extra_stop_words),
-        "progress": _part_of(progress, READING_SHARE, 1),
+        "progress": progress_within(progress, READING_SHARE, 1),
     }
-    if existing is not None:
-        options |= {name: getattr(existing.preparation, name) for name in list(options)[:3]}
     is_news = all(batch.what == "headline" or batch.news for batch in batches)
     if kind == "headlines" or (kind is None and is_news):
         run = existing if isinstance(existing, Headlines) else None
@@ -194,11 +196,3 @@ def _noting(receipt: Receipt, contents: Contents) -> Receipt:
     if contents.passed_over:
         notes.append(f"Not read, as no part of the corpus: {listed(sorted(contents.passed_over))}.")
     return replace(receipt, notes=tuple(notes))
-
-
-def _part_of(progress: OnProgress, start: float, end: float) -> OnProgress:
-    def report(step: Progress) -> None:
-        share = step.done / step.total if step.total else 1
-        progress(replace(step, done=start + (end - start) * share, total=1))
-
-    return report
