@@ -124,7 +124,7 @@ def _is_clear(larger: float, smaller: float, z: float, threads: int) -> bool:
 def _comments_drawn(result: ThreadResult, subjects: pd.DataFrame) -> Iterator[Finding]:
     """Subjects whose articles draw unusually many or few comments, by a rank-sum test."""
     corpus, shares, threads = result.corpus, attention(result), comparable_threads(result)
-    originals = corpus.thread_of_comment[corpus.comments["copy_of"].to_numpy() < 0]
+    originals = corpus.thread_of_comment[corpus.is_original]
     sizes = pd.Series(np.bincount(originals, minlength=len(threads))[threads])
     ranks, usual = sizes.rank(pct=True), sizes.median()
     is_about = shares.articles[threads] >= ABOUT

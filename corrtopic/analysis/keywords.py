@@ -71,6 +71,6 @@ def word_rarities(result: ThreadResult) -> pd.DataFrame:
 def keywords(result: ThreadResult) -> Keywords:
     """The keyword weights of a run's corpus."""
     corpus = result.corpus
-    lengths = corpus.comment_tokens.lengths[corpus.comments["copy_of"].to_numpy() < 0]
+    lengths = corpus.comment_tokens.lengths[corpus.is_original]
     mean_length = lengths.sum() / np.count_nonzero(lengths) if lengths.any() else 1
     return Keywords(word_rarities(result)["idf"].to_numpy(), float(mean_length))

@@ -14,6 +14,7 @@ from corrtopic.analysis.result import ThreadResult, remembered
 from corrtopic.analysis.topics import as_shares, thread_counts, word_probabilities
 from corrtopic.arrays import Floats, Ints
 from corrtopic.corpus import Documents
+from corrtopic.corpus.repeats import earlier_equal
 
 NEARBY = (1, 0.2, 0.12, 0.08, 0.05, 0.03)
 """How much a word counts for its own sentence, and for those 1, 2, ... places away."""
@@ -35,14 +36,8 @@ def model_word_ids(result: ThreadResult) -> Ints:
 def first_in_thread(result: ThreadResult) -> Ints:
     """For each comment, the row of the first copy of its text in its thread. Mostly its own."""
     corpus = result.corpus
-    first = np.arange(len(corpus.comments))
-    copy_of = corpus.comments["copy_of"].to_numpy()
-    pasted = np.union1d(np.flatnonzero(copy_of >= 0), copy_of[copy_of >= 0])
-    texts = np.where(copy_of[pasted] < 0, pasted, copy_of[pasted]).astype(np.int64)
-    keys = texts * len(corpus.articles) + corpus.thread_of_comment[pasted]
-    _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
-    first[pasted] = pasted[firsts][groups]
-    return first
+    earlier = earlier_equal(corpus.first_copies * len(corpus.articles) + corpus.thread_of_comment)
+    return np.where(earlier < 0, np.arange(len(earlier)), earlier)
 
 
 @remembered

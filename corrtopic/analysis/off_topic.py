@@ -8,7 +8,7 @@ from scipy.special import expit
 from sklearn.preprocessing import normalize
 
 from corrtopic.analysis.keywords import Keywords, keywords
-from corrtopic.analysis.off_topic_signals import comment_signals, first_copies, parent_rows
+from corrtopic.analysis.off_topic_signals import comment_signals, parent_rows
 from corrtopic.analysis.precision_recall import Curve
 from corrtopic.analysis.result import ThreadResult, remembered, stored
 from corrtopic.arrays import Floats
@@ -57,7 +57,7 @@ def paper_similarity(corpus: Threads, posterior: ThreadPosterior) -> Floats:
 def comment_facts(corpus: Threads, words: Keywords) -> pd.DataFrame:
     """`comment_signals`, and what is known of each comment's copies, parent and length."""
     signals = comment_signals(corpus, words)
-    first = first_copies(corpus)
+    first = corpus.first_copies
     places = pd.DataFrame({"text": first, "thread": corpus.thread_of_comment}).drop_duplicates()
     copies, threads = np.bincount(first)[first], np.bincount(places["text"])[first]
     is_campaign = (threads > 1) | (copies >= CAMPAIGN_IN_ONE_THREAD)

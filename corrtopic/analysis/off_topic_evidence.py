@@ -87,7 +87,7 @@ def marking_sample(result: ThreadResult) -> pd.DataFrame:
     The order comes from the ids alone, so it owes nothing to the scores and survives new text.
     """
     comments = result.corpus.comments
-    rows = np.flatnonzero(~off_topic_scores(result)["too_short"] & (comments["copy_of"] < 0))
+    rows = np.flatnonzero(~off_topic_scores(result)["too_short"] & result.corpus.is_original)
     ids = comments["comment_id"].to_numpy()[rows]
     chosen = np.argsort(pd.util.hash_array(ids, categorize=False))[:MARKING_SAMPLE]
     return pd.DataFrame({"row": rows[chosen], "comment_id": pd.array(ids[chosen], dtype="str")})

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from corrtopic.analysis.off_topic import off_topic_scores
-from corrtopic.analysis.off_topic_signals import first_copies
 from corrtopic.analysis.result import ThreadResult, remembered
 from corrtopic.arrays import Ints
 
@@ -19,7 +18,7 @@ def _ranked(result: ThreadResult, too_short: bool) -> Ints:
     scores = off_topic_scores(result)
     rows = np.flatnonzero(scores["too_short"] == too_short)
     rows = rows[np.argsort(-scores["off_topic_score"].to_numpy()[rows], kind="stable")]
-    return np.asarray(rows[~pd.Index(first_copies(result.corpus)[rows]).duplicated()])
+    return np.asarray(rows[~pd.Index(result.corpus.first_copies[rows]).duplicated()])
 
 
 def queue_rows(result: ThreadResult, threshold: float) -> Ints:
@@ -61,7 +60,7 @@ def review_table(result: ThreadResult, rows: Ints) -> pd.DataFrame:
 
 def review_export(result: ThreadResult, rows: Ints) -> pd.DataFrame:
     """`review_table`, with the ids of all copies of each pasted text."""
-    first = first_copies(result.corpus)
+    first = result.corpus.first_copies
     is_pasted = off_topic_scores(result)["copies"].to_numpy() > 1
     ids = result.corpus.comments["comment_id"][is_pasted].groupby(first[is_pasted]).agg(" ".join)
     return review_table(result, rows).assign(copy_ids=ids.reindex(first[rows], fill_value="").array)

@@ -74,15 +74,9 @@ def comment_signals(corpus: Threads, keywords: Keywords) -> pd.DataFrame:
     )
 
 
-def first_copies(corpus: Threads) -> Ints:
-    """For each comment, the row of its text's first copy: its own, unless it was pasted."""
-    copy_of = corpus.comments["copy_of"].to_numpy()
-    return np.where(copy_of < 0, np.arange(len(copy_of)), copy_of)
-
-
 def copy_weights(corpus: Threads) -> Floats:
     """Weights under which the copies of a pasted text count once between them."""
-    first = first_copies(corpus)
+    first = corpus.first_copies
     return np.asarray(1 / np.bincount(first)[first])
 
 
@@ -160,7 +154,7 @@ class _Batch:
         return pd.DataFrame(columns, index=self.rows)
 
     def _best_sentence(self, bm25: Floats) -> Floats:
-        """BM25 with words also weighted by their rarity among the article's sentences."""
+        """Each comment's highest BM25. A word counts for less the more sentences hold it."""
         if not len(self.keys):
             return np.zeros(len(self.rows))
         members = self.corpus.thread_sentences.take(self.threads)

@@ -24,12 +24,11 @@ def select_threads(corpus: Threads, rows: Ints | Sequence[int]) -> Threads:
     comment_rows = np.sort(corpus.thread_comments.take(threads).words)
     articles = _take(corpus.articles, threads)
     comments = _take(corpus.comments, comment_rows)
-    originals = np.where(comments["copy_of"] < 0, comment_rows, comments["copy_of"])
     links = corpus.links[corpus.links["article_id"].isin(articles["article_id"])]
     return replace(
         corpus,
         articles=articles,
-        comments=comments.assign(copy_of=earlier_equal(originals)),
+        comments=comments.assign(copy_of=earlier_equal(corpus.first_copies[comment_rows])),
         sentences=_take(corpus.sentences, sentence_rows),
         links=links.reset_index(drop=True),
         title_tokens=corpus.title_tokens.take(threads),

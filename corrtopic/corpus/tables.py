@@ -101,10 +101,19 @@ class Threads:
         return Documents.stack(self.title_tokens, self.sentence_tokens).joined(threads, n_threads)
 
     @cached_property
+    def is_original(self) -> Bools:
+        """Whether each comment is anything but a later copy of a pasted text."""
+        return np.asarray(self.comments["copy_of"] < 0)
+
+    @cached_property
+    def first_copies(self) -> Ints:
+        """For each comment, the row of its text's first copy: its own, unless it was pasted."""
+        return np.where(self.is_original, np.arange(len(self.comments)), self.comments["copy_of"])
+
+    @cached_property
     def modelled_comment_tokens(self) -> Documents:
         """The comments' words with repeats left empty, so that a pasted text counts once."""
-        is_first = self.comments["copy_of"].to_numpy() < 0
-        return self.comment_tokens.keep(np.repeat(is_first, self.comment_tokens.lengths))
+        return self.comment_tokens.keep(np.repeat(self.is_original, self.comment_tokens.lengths))
 
     @cached_property
     def lacks_text(self) -> Bools:
