@@ -5,9 +5,8 @@ import pandas as pd
 
 from corrtopic.analysis.clusters import headline_fits
 from corrtopic.analysis.result import HeadlineResult, remembered
-from corrtopic.analysis.search import documents_with
+from corrtopic.analysis.search import documents_with, query_words
 from corrtopic.arrays import Ints
-from corrtopic.corpus.words import word_spans
 
 MOST_PERIODS = 100
 # Finest first, as unit → pandas period code and length in hours.
@@ -25,9 +24,8 @@ def search_headlines(result: HeadlineResult, query: str) -> tuple[Ints, frozense
     If there are none, the query is looked for as typed, which finds stop words, links and handles.
     """
     corpus = result.corpus
-    terms = frozenset(term for _, _, term in word_spans(query, corpus.preparation))
-    words = np.flatnonzero(corpus.vocabulary["term"].isin(list(terms)))
-    rows, _ = documents_with(corpus.tokens, words if len(words) == len(terms) else words[:0])
+    terms, words = query_words(corpus, query)
+    rows, _ = documents_with(corpus.tokens, words)
     if len(rows) == 0:
         texts = corpus.headlines["headline"]
         rows = np.flatnonzero(texts.str.contains(query.strip(), case=False, regex=False))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corrtopic.arrays import Ints
-from corrtopic.corpus import Documents, Threads
+from corrtopic.corpus import Corpus, Documents, Threads
 from corrtopic.corpus.words import word_spans
 
 
@@ -22,10 +22,7 @@ class Hits:
 
 def search(corpus: Threads, query: str) -> Hits:
     """Articles and comments that hold every word of the query, in any of its forms."""
-    terms = frozenset(term for _, _, term in word_spans(query, corpus.preparation))
-    words = np.flatnonzero(corpus.vocabulary["term"].isin(terms))
-    if len(words) < len(terms):
-        words = words[:0]
+    terms, words = query_words(corpus, query)
     articles, article_uses = documents_with(corpus.article_tokens, words)
     comments, comment_uses = documents_with(corpus.comment_tokens, words)
 
@@ -51,6 +48,13 @@ def search(corpus: Threads, query: str) -> Hits:
         }
     )
     return Hits(terms, threads)
+
+
+def query_words(corpus: Corpus, query: str) -> tuple[frozenset[str], Ints]:
+    """A query's terms and their vocabulary rows. No rows if the corpus lacks any of the terms."""
+    terms = frozenset(term for _, _, term in word_spans(query, corpus.preparation))
+    words = np.flatnonzero(corpus.vocabulary["term"].isin(list(terms)))
+    return terms, words if len(words) == len(terms) else words[:0]
 
 
 def documents_with(documents: Documents, words: Ints) -> tuple[Ints, Ints]:
