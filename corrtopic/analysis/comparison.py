@@ -53,7 +53,7 @@ class Comparison:
 
     @property
     def means(self) -> pd.DataFrame:
-        """A row for each model, topics and observed: means over folds, and the spread."""
+        """Each setting's means over the folds, and their spread."""
         groups = self.folds.drop(columns="fold").groupby(KEYS, sort=False)
         means = groups.mean()
         for figure in ("partial_perplexity", "perplexity"):

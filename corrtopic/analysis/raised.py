@@ -1,4 +1,4 @@
-"""What readers raised that the article did not, found word by word.
+"""Subjects that are in the comments but not in their article, found word by word.
 
 Topics alone would miss it: a model with few topics folds several such subjects into one.
 """

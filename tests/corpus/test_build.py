@@ -117,7 +117,7 @@ def test_copies_of_a_whole_article_are_not_boilerplate():
     assert not corpus.sentences["is_boilerplate"].any()
 
 
-def test_a_long_comment_pasted_many_times_is_modelled_once():
+def test_only_the_first_copy_of_a_pasted_comment_is_modelled():
     twice = "Cycle lanes, wider pavements and slower traffic would help"
     texts = [PLEA, f"{PLEA.upper()}! https://example.org/1", PLEA, twice, twice, *["Well said"] * 4]
     texts += ["That is what I have been saying all along"] * 3

@@ -1,4 +1,4 @@
-"""CSV, TSV, and plain text with a headline a line."""
+"""CSV and TSV files, and text files in which every line is a headline."""
 
 import csv
 import io
