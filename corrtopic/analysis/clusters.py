@@ -60,7 +60,8 @@ def fits(
     rows, words, own = rows[known], words[known], int(are_members)
     shared = by_cluster[labels[rows], words] - own if len(rows) else 0
     ties = shared / np.sqrt(np.maximum((overall[words] - own) * (sizes[labels[rows]] - own), 1))
-    return np.sqrt(np.bincount(rows, ties, len(labels)) / np.maximum(np.diff(uses.indptr), 1))
+    mean_ties = np.bincount(rows, ties, len(labels)) / np.maximum(np.diff(uses.indptr), 1)
+    return np.asarray(np.sqrt(mean_ties))
 
 
 @stored
@@ -103,7 +104,7 @@ def cluster_words(result: HeadlineResult, cluster: int, n: int = LISTED_WORDS) -
 def cluster_summaries(result: HeadlineResult) -> pd.DataFrame:
     headlines, fit = result.corpus.headlines, headline_fits(result)["fit"].to_numpy()
     summaries = []
-    for cluster in np.flatnonzero(members(result).lengths[1:]) + 1:
+    for cluster in (np.flatnonzero(members(result).lengths[1:]) + 1).tolist():
         rows, words = members(result)[cluster], list(cluster_words(result, cluster).index)
         tightness = float(np.median(fit[rows]))
         is_story = tightness >= LEAST_FIT and _core(result, cluster) >= LEAST_STORY_CORE

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 from scipy import sparse
 
-from corrtopic.arrays import Floats, Ints
+from corrtopic.arrays import Bools, Floats, Ints
 from corrtopic.corpus import Documents, Headlines
 from corrtopic.errors import InputError
 from corrtopic.models.biterm_terms import headline_frequency, keyword_vectors, word_rarity
@@ -66,7 +66,7 @@ def keyword_clusters(corpus: Headlines, count: int, seed: int = 0) -> Ints:
     return _k_means(KMeans, vectors, tokens.lengths > 0, count, seed)
 
 
-def _bisect(shares: Floats, is_placed: Ints, seed: int) -> Ints:
+def _bisect(shares: Floats, is_placed: Bools, seed: int) -> Ints:
     """On vectors of length 1, k-means's distance orders pairs as their cosine does."""
     from sklearn.cluster import BisectingKMeans
 
@@ -75,7 +75,7 @@ def _bisect(shares: Floats, is_placed: Ints, seed: int) -> Ints:
     return _k_means(BisectingKMeans, vectors, is_placed, shares.shape[1], seed)
 
 
-def _k_means(kind: type, vectors: Floats, is_placed: Ints, count: int, seed: int) -> Ints:
+def _k_means(kind: type, vectors: Floats, is_placed: Bools, count: int, seed: int) -> Ints:
     from sklearn.exceptions import ConvergenceWarning
 
     clusters, rows = np.full(len(is_placed), -1), np.flatnonzero(is_placed)

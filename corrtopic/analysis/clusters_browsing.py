@@ -14,7 +14,9 @@ UNITS = {"hour": ("h", 1), "day": ("D", 24), "week": ("W", 168), "month": ("M", 
 
 
 def row_of(result: HeadlineResult, headline_id: str | None) -> int | None:
-    rows = np.flatnonzero(result.corpus.headlines["id"] == headline_id) if headline_id else []
+    if not headline_id:
+        return None
+    rows = np.flatnonzero(result.corpus.headlines["id"] == headline_id)
     return int(rows[0]) if len(rows) else None
 
 

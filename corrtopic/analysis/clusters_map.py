@@ -49,7 +49,7 @@ def map_points(result: HeadlineResult) -> pd.DataFrame:
         ]
     )
     ranks = np.concatenate([np.arange(points) for points in discs["points"]])
-    centres = np.repeat(discs["x"] + 1j * discs["y"], discs["points"]).to_numpy()
+    centres = (discs["x"] + 1j * discs["y"]).repeat(discs["points"]).to_numpy()
     places = centres + np.sqrt(ranks + 0.25) * np.exp(1j * GOLDEN_ANGLE * ranks)
     texts = result.corpus.headlines.iloc[rows][["id", "headline"]]
     return texts.join(headline_fits(result).iloc[rows]).assign(x=places.real, y=places.imag)
@@ -90,4 +90,4 @@ def _packed(places: Floats, radii: Floats) -> Floats:
         distances = np.maximum(np.abs(apart), 1e-9)
         pushes = (apart * gives_way * np.maximum(touching / distances - 1, 0)).sum(axis=1)
         places = np.clip(places + np.column_stack([pushes.real, pushes.imag]), -room, room)
-    return places
+    return np.asarray(places)

@@ -79,7 +79,7 @@ class Replay:
         self._shard = make_shard(ThreadText(DOCUMENTS, np.array([0, len(TEXTS)])), True)
         self.bits = random_bits((seed,), N_SWEEPS, len(WORDS))
         start = np.random.default_rng(seed).integers(len(TOPIC_WORDS), size=len(WORDS), dtype=TOPIC)
-        self.states = [start]
+        self.states: list[Ints] = [start]
         for bits in self.bits:
             self.states.append(self.swept(self.states[-1], bits))
 

@@ -79,8 +79,8 @@ def map_chart(
         showlegend=False,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         annotations=[
-            _disc_label(*disc, names[disc[0]], scale)
-            for disc in named[["topic", "x", "y", "radius"]].itertuples(index=False)
+            _disc_label(disc.topic, disc.x, disc.y, disc.radius, names[disc.topic], scale)
+            for disc in named.itertuples()
         ],
     )
     for disc in discs[discs["topic"] == current].itertuples():

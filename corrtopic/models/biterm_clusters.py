@@ -88,7 +88,8 @@ def _spread_seeds(
     """Greedy k-means++. Going through the transpose touches only the rows that overlap a seed."""
     by_feature = vectors.T.tocsr()
     n_rows, n_trials = vectors.shape[0], 2 + int(np.log(count))
-    distances, seeds = np.ones(n_rows), []
+    distances = np.ones(n_rows)
+    seeds: list[int] = []
     while len(seeds) < count and distances.max() > 1e-4:
         trials = rng.choice(n_rows, n_trials, p=distances / distances.sum())
         after = np.clip(1 - (vectors[trials] @ by_feature).toarray(), 0, distances)

@@ -1,7 +1,7 @@
 """BTM's collapsed Gibbs sampler, and the topics of a headline given the topics' words."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -145,7 +145,7 @@ def _sweep(
     for biterm in range(len(assignments)):
         # Unsigned indices spare the test for a negative one.
         first, second = np.uint32(biterms.first[biterm]), np.uint32(biterms.second[biterm])
-        current = np.uint16(assignments[biterm])
+        current: Any = np.uint16(assignments[biterm])
         first_counts, second_counts = word_topic[first], word_topic[second]
         repeat = np.float32(first == second)
         soon = word_topic[np.uint32(biterms.second[np.uint64(min(biterm + LOOK_AHEAD, last))])]
@@ -162,7 +162,7 @@ def _sweep(
             * (np.float32(first_counts[current] - one) - repeat + beta)
             * (np.float32(second_counts[current] - one) + beta)
         )
-        topic = np.uint16(draw(running, sums, stay_weight, np.int64(current), bits[biterm]))
+        topic = np.uint16(draw(running, sums, stay_weight, np.int64(current), bits[biterm]))  # type: ignore[arg-type]
         if topic == current:
             continue
 

@@ -60,9 +60,8 @@ def stories(result: HeadlineResult) -> None:
     layout.html('<div class="ct-section" id="cluster"></div>')
     glance, detail = st.columns([3, 7], gap="medium")
     with glance:
-        height = 640 if len(table) > 16 else "content"
         key = "clusters" if cluster == first else "scrolling_topics"  # Scrolls to the open one.
-        with st.container(height=height, border=False, key=key):
+        with st.container(height=640 if len(table) > 16 else "content", border=False, key=key):
             layout.show(text.cluster_list(table, cluster, cluster_href))
         layout.download_csv(table, "clusters", "Download clusters")
     with detail:
@@ -136,8 +135,8 @@ def _headline_list(
         with_cluster=with_cluster,
         terms=terms,
     )
-    height = 330 if len(shown) > LISTED_WITHOUT_SCROLLING else "content"
-    with st.container(height=height, key=f"headlines_{name}_{skip}"):
+    scrolls = len(shown) > LISTED_WITHOUT_SCROLLING
+    with st.container(height=330 if scrolls else "content", key=f"headlines_{name}_{skip}"):
         layout.texts(entries)
     steps = [
         link(label, location.here(skip=max(start, 0)))
