@@ -3,6 +3,7 @@ import pytest
 from invented import DESKS, fitted, planted, tables, topic_of
 
 from corrtopic.analysis import topic_tree, topics
+from corrtopic.analysis.exports import export_table
 
 
 @pytest.fixture(scope="module")
@@ -17,6 +18,9 @@ def test_the_largest_topic_is_number_one_everywhere():
     assert topic_of(result, DESKS[2]) == 1
     assert result.model.vocabulary_["word"][result.model.components_[0].argmax()].startswith("fim")
     assert topics.topic_words(result, 1).index.str.startswith("fim").all()
+    comments = export_table(result, "comments")
+    assert comments["topic_1"].groupby(comments["text"].str[:3]).mean().idxmax() == "fim"
+    assert export_table(result, "topics").set_index("topic")["words"][1].startswith("fim")
 
 
 def test_a_name_changes_one_topic_and_not_the_shared_fit(result):

@@ -22,6 +22,7 @@ def words(text, **options):
     [
         ("The world and the state: a bill on fire research", "world state bill fire research"),
         ("We'll vote; they won't, and I’d’ve said she doesn’t", "vote"),
+        ("we'll vote, we’ll vote", "vote vote"),
         ("The mayor’s plan, O'Brien's plan", "mayor plan o'brien plan"),
         ("Read https://example.org/a_(b)?c=1,dog and www.example.org/cats.", "read"),
         ("[tram](http://example.org/bus) pic.twitter.com/AbC example.com", "tram"),

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,6 +87,16 @@ def test_the_seed_decides_the_result_and_the_number_of_jobs_does_not(planted):
 
     assert np.array_equal(fit(n_jobs=1), fit(n_jobs=3))
     assert not np.array_equal(fit(), fit(random_state=1))
+
+
+def test_two_fits_at_once_give_what_one_gives_alone(planted):
+    def fit(_):
+        return CCTM(5, n_sweeps=30, random_state=0).fit(planted.corpus).components_
+
+    with ThreadPoolExecutor(2) as pool:
+        one, other = pool.map(fit, range(2))
+    assert np.array_equal(one, other)
+    assert np.array_equal(one, fit(None))
 
 
 @pytest.mark.parametrize("model", [CCTM, CorrLDA])

@@ -1,0 +1,76 @@
+"""Whole pages on runs that are hard to draw, without a browser."""
+
+import re
+from copy import copy
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from invented import planted, tables
+from streamlit.testing.v1 import AppTest
+
+from corrtopic.analysis.result import Result
+from corrtopic.analysis.topic_tree import thread_topic_words, threads_using
+from corrtopic.analysis.training import Settings, train
+from corrtopic.corpus.build import build_headlines
+from corrtopic.runs.home import Home
+
+PAGES = Path(__file__).parents[1] / "pages"
+
+
+@pytest.fixture(scope="module")
+def threads():
+    return planted(*tables(12, own_subject=False))
+
+
+@pytest.fixture
+def library(tmp_path, monkeypatch):
+    monkeypatch.setenv("CORRTOPIC_HOME", str(tmp_path))
+    return Home(tmp_path).library
+
+
+def shown(library, page, **query):
+    """The page's HTML."""
+    app = AppTest.from_file(str(PAGES / f"{page}.py"), default_timeout=120)
+    app.session_state["workspace"], app.session_state["page"] = library, page
+    app.query_params.update(query)
+    app.run()
+    assert not app.exception
+    return " ".join(element.proto.body for element in [*app.get("html"), *app.markdown])
+
+
+def test_each_page_shows_its_own_run_when_both_kinds_are_open(library, threads):
+    table = pd.DataFrame({"headline": ["Storm floods harbour", "Council budget vote"] * 4})
+    headlines = train(build_headlines(table, language="en"), Settings(topics=2, sweeps=10))
+    runs = {
+        "run": library.add(threads.edited({"topic_name": {"1": "Of the threads"}})),
+        "headlines": library.add(headlines.edited({"topic_name": {"1": "Of the headlines"}})),
+    }
+    for page, kind in [("topics", "threads"), ("headlines", "headlines"), ("topics", "threads")]:
+        assert set(re.findall(r"Of the (\w+)", shown(library, page, **runs))) == {kind}
+
+
+def test_a_topic_that_a_thread_never_uses_gets_a_sentence(library, threads):
+    topic, thread = next(
+        (topic, thread)
+        for topic in range(1, 6)
+        for thread in range(12)
+        if len(threads_using(threads, topic))
+        and thread_topic_words(threads, topic, thread, 0).empty
+    )
+    page = shown(library, "topics", run=library.add(threads), topic=str(topic), thread=f"a{thread}")
+    assert page.count("No words to show") == 1
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("page", ["overview", "topics", "off_topic"])
+def test_two_identical_topics_give_finite_numbers(library, threads, page):
+    model = copy(threads.model)
+    model.components_ = model.components_[[0, 0, 2, 3, 4]]
+    vars(model).pop("_topic_totals", None)
+    twins = Result(threads.corpus, model.extended(threads.corpus))
+    assert np.array_equal(*twins.model.topic_words_[:2])
+    html = shown(library, page, run=library.add(twins))
+    assert "<h1" in html
+    assert not re.search(r"\b(nan|inf)\b", html)
