@@ -197,7 +197,7 @@ def main(context: click.Context, port: int | None, host: str | None, no_browser:
 @_preparation
 @_as_json
 def inspect(files: tuple[Path, ...], as_json: bool, **reading: Any) -> None:
-    """Say what was read, what was skipped and why."""
+    """Print a receipt for the files: rows kept, and rows skipped by reason."""
     corpus = _read(files, **reading)
     from corrtopic.readers import describe, summary
 

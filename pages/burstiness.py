@@ -1,4 +1,4 @@
-"""Burstiness: do an article's words echo in its comments more than by chance?"""
+"""Burstiness: real repeats of article words, beside what chance would give."""
 
 import streamlit as st
 
@@ -13,15 +13,12 @@ COLUMNS = 3
 WORDS_SHOWN = 12
 
 result = thread_result()
-if not burstiness_test(result).threads:
-    layout.header("Burstiness")
-    layout.empty_state(
-        "No thread has words in both its article and its comments, so there is nothing to compare.",
-        "data",
-        "Add comments",
-    )
 layout.header("Burstiness", burstiness.burstiness_finding(result))
 titles_notice(result.corpus)
+if not burstiness_test(result).threads:
+    if not result.corpus.lacks_text.any():  # Otherwise the notice offers the next step.
+        layout.link_button("Add comments", location.href("data"))
+    st.stop()
 
 picture, verdict = st.columns([7, 3], gap="medium")
 with picture:

@@ -22,7 +22,7 @@ Three scores are compared. The queue uses the first.
 
 - **Default** asks three questions. Does the comment answer any sentence? Are its words likelier in
   this thread than anywhere else? Do the other comments that use its words ignore their articles,
-  as spam does? A reply is judged against its parent too, and a text pasted across threads is always
+  as spam does? A reply may follow its parent instead, and a text pasted across threads is always
   flagged. It has no list of spam words, and your labels and marks never change it.
 - **The paper’s cosine** compares the topic shares of the comment and its article,
   $\cos(\theta^c, \theta^a)$.

@@ -1,4 +1,4 @@
-"""Overview: what is in this corpus, and where to look first."""
+"""Overview: the findings, and the ways in to the other pages."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""Fit a model; open, rename, download or delete a saved run."""
+"""Train: start a fit, follow it, and manage saved runs."""
 
 from corrtopic.ui import layout, library
 from corrtopic.ui.job_list import job_list, jobs_finding, open_watched_run

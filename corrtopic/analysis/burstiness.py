@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
+from corrtopic.analysis.keywords import with_values
 from corrtopic.analysis.result import ThreadResult, stored
 from corrtopic.arrays import Floats, Ints
 from corrtopic.corpus import Documents, Threads
@@ -43,7 +44,8 @@ class Echoes:
     def thread_counts(self) -> sparse.csr_array:
         """Threads × words: how often the comments use each word."""
         threads = self.comments.joined(self.corpus.thread_of_comment, len(self.corpus.articles))
-        return threads.counts(len(self.corpus.vocabulary)).astype(np.int64)
+        counts = threads.counts(len(self.corpus.vocabulary))
+        return with_values(counts, counts.data.astype(np.int64))
 
     @cached_property
     def lengths(self) -> Ints:

@@ -23,7 +23,8 @@ def burstiest_words(result: ThreadResult) -> pd.DataFrame:
     Chance is the word's rate in the other threads' comments.
     """
     corpus, echoes = result.corpus, Echoes(result.corpus)
-    used = echoes.comments.counts(len(corpus.vocabulary)).sign()
+    used = echoes.comments.counts(len(corpus.vocabulary))
+    used.data[:] = 1
     users = corpus.thread_comments.counts(len(corpus.comments)) @ used
     pairs = (users * echoes.article_words).tocoo()
     sizes = users.sum(axis=1, dtype=np.float64)[pairs.row]

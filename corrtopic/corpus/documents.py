@@ -15,6 +15,11 @@ def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def _index_type(size: int) -> type[np.int32] | type[np.int64]:
+    """Positions of tokens are a large corpus's biggest arrays, so they are kept narrow."""
+    return np.int32 if size < 2**31 else np.int64
+
+
 @dataclass(frozen=True, eq=False)
 class Documents:
     """Document d is `words[offsets[d]:offsets[d + 1]]`. An empty document keeps its place."""
@@ -59,14 +64,16 @@ class Documents:
         starts = self.offsets[rows]
         lengths = self.offsets[rows + 1] - starts
         offsets = offsets_of(lengths)
-        positions = np.repeat(starts - offsets[:-1], lengths)
-        positions += np.arange(offsets[-1])
+        index = _index_type(max(offsets[-1], len(self.words)))
+        positions = np.repeat((starts - offsets[:-1]).astype(index), lengths)
+        positions += np.arange(offsets[-1], dtype=index)
         return Documents(self.words[positions], offsets)
 
     def keep(self, token_mask: Bools) -> "Documents":
         """The same documents with only the marked tokens."""
-        kept = np.flatnonzero(token_mask)
-        return Documents(self.words[kept], np.searchsorted(kept, self.offsets))
+        dropped = np.flatnonzero(~token_mask)
+        words = self.words[token_mask] if len(dropped) else self.words
+        return Documents(words, self.offsets - np.searchsorted(dropped, self.offsets))
 
     def renumber(self, new_ids: Ints) -> "Documents":
         """Replace word w with `new_ids[w]`, dropping it where that is -1."""
@@ -82,8 +89,8 @@ class Documents:
     def counts(self, n_words: int) -> sparse.csr_array:
         """How often each word occurs in each document, as documents × words."""
         ones = np.ones(len(self.words), dtype=np.float32)
-        matrix = sparse.csr_array(
-            (ones, self.words, self.offsets), shape=(len(self), n_words), copy=True
-        )
+        index = _index_type(max(len(self.words), n_words))
+        parts = (ones, self.words.astype(index), self.offsets.astype(index))
+        matrix = sparse.csr_array(parts, shape=(len(self), n_words))
         matrix.sum_duplicates()
         return matrix

@@ -1,8 +1,8 @@
 """The Gibbs draw that every sampler shares.
 
 Most tokens keep their topic, so counts are left alone until one moves. The sampler weighs the
-other topics from the counts as they stand, a vector at a time, and works out the current topic's
-leave-one-out weight by itself:
+other topics from the counts as they stand, a vector at a time, and passes the weight of staying,
+with the token's own count taken off, separately:
 
     sums = spread(0)
     for start in range(0, len(running), LANES):

@@ -86,7 +86,7 @@ def run_chain(
     for number in range(len(log_likelihoods), len(rounds)):
         inputs = (placed_text, on.place(state), placed_priors, rounds[number], (plan.seed, number))
         state, log_likelihood = on.submit(run_round, story, *inputs).result()
-        if number in kept_rounds(len(rounds)):
+        if number in kept_rounds(len(rounds), n_tokens):
             samples.append(state.topics)
             add_guides(story, text, state, counts, weights.factors, guides)
         log_likelihoods.append(log_likelihood / n_tokens)

@@ -1,7 +1,7 @@
 """A Markov chain over threads, advanced a round at a time.
 
-A round is a pure function of a shard, its assignments, the priors and a seed. So any worker can
-run it, a lost one can be run again, and a checkpoint is just the next round's inputs.
+A round's outcome depends only on its arguments. That is why workers are interchangeable, why a
+dead worker costs nothing but time, and why saving those arguments is enough to resume.
 """
 
 from operator import getitem

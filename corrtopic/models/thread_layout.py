@@ -19,8 +19,9 @@ def _document_order(corpus: Threads) -> Ints:
 def thread_text(corpus: Threads, new_ids: Ints) -> ThreadText:
     """The modelled words, thread by thread, renumbered for the model."""
     documents = Documents.stack(corpus.article_tokens, corpus.modelled_comment_tokens)
+    documents = documents.renumber(new_ids)
     return ThreadText(
-        documents.take(_document_order(corpus)).renumber(new_ids),
+        documents.take(_document_order(corpus)),
         offsets_of(corpus.thread_comments.lengths + 1),
     )
 
@@ -60,13 +61,15 @@ def make_posterior(
     )
     # A repeat of a pasted comment has the words of its first copy, under its own article.
     first_copy = corpus.comments["copy_of"].to_numpy()
-    sources = np.where(first_copy < 0, np.arange(len(comments)), first_copy)
-    mixtures, own_guides = comments[sources], None
+    repeats, own_guides = np.flatnonzero(first_copy >= 0), None
     if averages.guides is None:
-        mixtures += (guides + alpha_comment)[corpus.thread_of_comment]
+        mixtures = (guides + alpha_comment)[corpus.thread_of_comment]
     else:
-        own_guides = averages.guides[places[n_threads:][sources]]
-        mixtures += own_guides + alpha_comment
+        own_guides = averages.guides[places[n_threads:]]
+        own_guides[repeats] = own_guides[first_copy[repeats]]
+        mixtures = own_guides + alpha_comment
+    mixtures += comments
+    mixtures[repeats] += comments[first_copy[repeats]]
     mixtures[~mixtures.any(axis=1)] = 1
     mixtures /= mixtures.sum(axis=1, keepdims=True)
     article_mixtures = articles + alpha_article

@@ -18,7 +18,9 @@ LDA_STRUCTURE = Structure(thread_words=False, follows_article=False, own_mixture
 
 SWEEPS_A_ROUND = 10
 """A round ends in a sample and an M-step, so this is also the thinning."""
-MOST_KEPT_SAMPLES = 20
+KEPT_SAMPLES_RANGE = (5, 20)
+KEPT_ASSIGNMENTS = 200_000_000
+"""Each takes a byte or two, so a large corpus keeps fewer samples, further apart."""
 BURN_IN_SHARE = 1 / 3
 MOST_WARM_SWEEPS = 100
 WARM_TOKENS = 500_000
@@ -77,10 +79,11 @@ def round_lengths(n_sweeps: int) -> list[int]:
     return [(n_sweeps + number) // n_rounds for number in range(n_rounds)]
 
 
-def kept_rounds(n_rounds: int) -> range:
+def kept_rounds(n_rounds: int, n_tokens: int) -> range:
     """The rounds whose samples are averaged: evenly thinned, after burn-in, the last among them."""
     burn_in = int(n_rounds * BURN_IN_SHARE)
-    return range(n_rounds - 1, burn_in - 1, -(n_rounds - burn_in) // MOST_KEPT_SAMPLES)
+    most = int(np.clip(KEPT_ASSIGNMENTS // max(n_tokens, 1), *KEPT_SAMPLES_RANGE))
+    return range(n_rounds - 1, burn_in - 1, -(n_rounds - burn_in) // most)
 
 
 def warm_sample(text: ThreadText, plan: Plan) -> ThreadText:
@@ -190,7 +193,7 @@ def fit_threads(
     layout = (words, text.documents.offsets, text.thread_offsets)
     checkpoint = Checkpoint(checkpoint_folder, plan, *layout)
     rounds = round_lengths(plan.n_sweeps - plan.warm_sweeps)
-    kept, thread_words = kept_rounds(len(rounds)), plan.structure.thread_words
+    kept, thread_words = kept_rounds(len(rounds), n_tokens), plan.structure.thread_words
 
     def word_weights() -> Floats:
         if thread_words:
@@ -235,7 +238,7 @@ def infer_threads(
     _settle(chain, priors, SWEEPS_A_ROUND, plan)
     for number, n_sweeps in enumerate(rounds):
         _, log_likelihood = _step(chain, priors, plan.structure, n_sweeps, plan)
-        if number in kept_rounds(len(rounds)):
+        if number in kept_rounds(len(rounds), n_tokens):
             chain.keep()
         report(Round(False, n_tokens * n_sweeps, log_likelihood / n_tokens, lambda: priors.words))
     return chain.finish()

@@ -80,12 +80,14 @@ def _in_order(cells: pd.Series, order: DateOrder | None) -> tuple[pd.Series, pd.
 
 def _order(numeric: pd.Series) -> DateOrder | None:
     """The only order that suits every date. Dates with dots are day first unless they cannot be."""
-    first, second = (
+    first, second, third = (
         numeric.str.replace(f"(?s){DAY_AND_MONTH}.*", group, regex=True).astype(int)
-        for group in (r"\1", r"\2")
+        for group in (r"\1", r"\2", r"\3")
     )
     day_first, month_first = (first > 12).any(), (second > 12).any()
-    if day_first and month_first:
+    # 24-01-09 and 24-01-31 are more likely one year's dates than the 24th in two years.
+    year_first = not month_first and third.max() <= 31 and first.nunique() < third.nunique()
+    if year_first or (day_first and month_first):
         return None
     if month_first:
         return "month-first"

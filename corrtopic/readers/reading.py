@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from corrtopic.corpus.build import build_headlines, build_threads
 from corrtopic.corpus.tables import Corpus, Headlines, Receipt, Threads
@@ -109,7 +110,7 @@ def read(
     threads = existing if isinstance(existing, Threads) else None
     tables = assemble_threads(batches, threads, article_texts or {})
     del batches
-    return build_threads(
+    corpus = build_threads(
         tables.articles,
         tables.comments,
         tables.sentences,
@@ -117,6 +118,9 @@ def read(
         receipt=_noting(tables.receipt, contents),
         **options,
     )
+    del tables
+    pa.default_memory_pool().release_unused()  # Or Arrow would hold it through training.
+    return corpus
 
 
 def survey(

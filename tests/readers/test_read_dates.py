@@ -57,3 +57,9 @@ def test_what_is_not_a_date_is_left_empty_and_reported(value):
     assert noted(
         corpus, "1 of the dates could not be read and were left empty; the first is at position 3"
     )
+
+
+def test_short_dates_that_may_start_with_the_year_are_not_guessed():
+    dates, corpus = dates_of(["24-01-09", "24-01-31"])
+    assert pd.isna(dates).all()
+    assert any("left empty" in note for note in corpus.receipt.notes)

@@ -1,4 +1,4 @@
-"""Two runs side by side, with their topics paired."""
+"""The view that pairs the topics of two runs."""
 
 from typing import cast
 

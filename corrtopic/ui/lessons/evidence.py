@@ -1,4 +1,4 @@
-"""Lesson 5: read a precision-recall curve and a perplexity plot, each beside a baseline."""
+"""Lesson 5: judging a model by its curves, beside a simple baseline."""
 
 import streamlit as st
 
@@ -85,7 +85,7 @@ def _perplexity(sample: ThreadResult) -> None:
         outcome(baseline_finding(comparison, TOPICS, shown))
         layout.plain(
             "Beating another topic model shows little if simply counting words does as well. "
-            "That is why a keyword baseline belongs beside any model."
+            "So always put a keyword baseline next to a model."
         )
     with picture:
         figure = perplexity_figure(at_setting(comparison.means, topics=TOPICS), "observed")
