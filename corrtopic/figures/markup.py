@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from corrtopic.analysis.contents import date_range
+from corrtopic.corpus import Corpus
 from corrtopic.figures.theme import shorten, topic_colour
 
 
@@ -73,6 +75,11 @@ def figures_row(figures: dict[str, str]) -> Markup:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """For example "1 thread" or "1,200 threads"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def months_covered(corpus: Corpus, between: str = " – ") -> str:
+    """For example "Sep 2015 – May 2019", or nothing if there are no dates."""
+    return between.join(dict.fromkeys(f"{day:%b %Y}" for day in date_range(corpus) or ()))
 
 
 def percent(share: float) -> str:

@@ -64,7 +64,7 @@ def train_form() -> None:
 def _choose_source() -> Source | None:
     upload = draft_corpus()
     runs = {kind: run for kind in current.URL_NAMES if (run := current.open_info(kind))}
-    labels = {UPLOAD: f"Your upload: {draft_name()}"} if upload else {}
+    labels = {UPLOAD: f"Your upload: {draft_name(upload)}"} if upload else {}
     labels |= {kind: _label(run) for kind, run in runs.items()}
     if not labels:
         return None
@@ -75,7 +75,7 @@ def _choose_source() -> Source | None:
         **location.bound("source", next(iter(labels)), labels, clears=CHOICES),
     )
     if upload and chosen == UPLOAD:
-        source = Source(draft_name(), upload)
+        source = Source(draft_name(upload), upload)
     else:
         opened = workspace().open(runs[chosen].id)
         source = Source(opened.name, opened.corpus, opened)
@@ -89,7 +89,8 @@ def _choose_source() -> Source | None:
 
 
 def _label(run: RunInfo) -> str:
-    return f"The {'articles and comments' if run.kind == 'threads' else 'headlines'} of {run.name}"
+    text = "articles and comments" if run.kind == "threads" else "headlines"
+    return f"The {text} of “{run.name}”"
 
 
 def _contents(corpus: Corpus) -> str:

@@ -79,6 +79,7 @@ def test_an_upload_is_accounted_for_corrected_and_kept(app):
     press(app, "Go on to training")
     expect(page.locator("h1")).to_have_text("Train")
     expect(page.get_by_text("2 comments").first).to_be_visible()
+    expect(page.get_by_placeholder("2 articles", exact=True)).to_be_visible()
     app.visit("Data")
     press(app, "Start again")
     expect(page.get_by_text("The open run: Sample newsroom")).to_be_visible()

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from corrtopic.analysis import contents
 from corrtopic.corpus import Corpus, Threads
 from corrtopic.corpus.languages import LANGUAGES
-from corrtopic.figures.markup import Text, counted, joined
+from corrtopic.figures.markup import Text, counted, joined, months_covered
 from corrtopic.figures.theme import shorten
 from corrtopic.ui import layout
 
@@ -34,9 +34,8 @@ def finding(corpus: Corpus) -> str:
     rows = " and ".join(counted(n, what) for what, n in contents.row_counts(corpus).items())
     names = " and ".join(LANGUAGES[code].name for code in corpus.preparation.languages)
     language = "" if corpus.preparation.pretokenized else f" in {names}"
-    dates = contents.date_range(corpus)
-    months = list(dict.fromkeys(f"{date:%b %Y}" for date in dates or ()))
-    period = f", from {' to '.join(months)}" if months else ""
+    months = months_covered(corpus, " to ")
+    period = f", from {months}" if months else ""
     skipped = len(corpus.receipt.skipped)
     loss = counted(skipped, "row was", "rows were") if skipped else "No rows were"
     return f"{rows}{language}{period}. {loss} skipped."
