@@ -4,13 +4,13 @@ import pandas as pd
 from markupsafe import Markup
 
 from corrtopic.analysis.attention import comparable_threads
-from corrtopic.analysis.chatter import chatter_topics
-from corrtopic.analysis.contents import date_range
-from corrtopic.analysis.findings import Finding
+from corrtopic.analysis.chatter import chatter_topics, leading_subject
+from corrtopic.analysis.contents import row_counts
+from corrtopic.analysis.findings import FEWEST_THREADS, Finding
 from corrtopic.analysis.novelty import added_fit
 from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.topics import n_topics, topic_names
-from corrtopic.figures.markup import Text, counted, percent, text_list, topic_label
+from corrtopic.figures.markup import Text, counted, months_covered, percent, text_list, topic_label
 from corrtopic.figures.quotes import Href, search_href
 from corrtopic.figures.theme import shorten
 
@@ -53,13 +53,23 @@ WORDING = {
 }
 
 
+def can_compare(result: ThreadResult) -> bool:
+    """Whether enough threads have both an article and comments for a difference to show."""
+    return bool(comparable_threads(result).sum() >= FEWEST_THREADS)
+
+
 def headline(result: ThreadResult, found: list[Finding]) -> str:
     """The one sentence to take away."""
     if not len(result.corpus.comments):
         return "These articles have no comments, so there are topics to browse but no response."
-    if not found:
-        return "No subject stands out between articles and comments. There may be too few threads."
     names = topic_names(result)
+    if not found and can_compare(result):
+        return "No subject stands out between articles and comments. There may be too few threads."
+    if not found:
+        return (
+            f"The leading subject is “{names[leading_subject(result)]}”. Comparing articles with "
+            f"comments needs at least {FEWEST_THREADS} threads that have both."
+        )
     if raised := [one for one in found if one.is_readers_own][:3]:
         subjects = listed([f"“{one.words or names[one.topic]}”" for one in raised])
         is_rare = all(one.words or one.baseline < HARDLY_COVERED for one in raised)
@@ -119,13 +129,10 @@ def listed(items: list[str]) -> str:
 
 def corpus_figures(result: ThreadResult) -> dict[str, str]:
     corpus = result.corpus
-    figures = {
-        "articles": f"{len(corpus.articles):,}",
-        "comments": f"{len(corpus.comments):,}",
-        "topics": f"{n_topics(result):,}",
-    }
-    if dates := date_range(corpus):
-        figures["published"] = " – ".join(dict.fromkeys(f"{day:%b %Y}" for day in dates))
+    counts = row_counts(corpus) | {"topic": n_topics(result)}
+    figures = {what if n == 1 else f"{what}s": f"{n:,}" for what, n in counts.items()}
+    if months := months_covered(corpus):
+        figures["published"] = months
     return figures
 
 

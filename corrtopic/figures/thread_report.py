@@ -35,10 +35,12 @@ def default_threads(result: ThreadResult) -> list[str]:
 def response_sections(result: ThreadResult) -> Iterator[Section]:
     found, names, table = findings(result), topics.topic_names(result), gaps(result)
     parts = [wording.findings_list(result, found, nowhere)]
-    if not table.empty:
+    basis = ""
+    if not table.empty and wording.can_compare(result):
+        basis = wording.basis(result)
         first = wording.featured_topics(found)
         parts.append(topic_charts.gap_chart(table, names, first))
-    yield Section("Findings", wording.headline(result, found), parts, wording.basis(result))
+    yield Section("Findings", wording.headline(result, found), parts, basis)
 
     if cards := responses.raised_cards(result, nowhere):
         yield Section(

@@ -12,10 +12,11 @@ from corrtopic.analysis.findings import Finding
 from corrtopic.analysis.matching import most_answered
 from corrtopic.analysis.result import ThreadResult
 from corrtopic.analysis.search import search
-from corrtopic.analysis.topics import topic_names
+from corrtopic.analysis.topics import topic_names, topic_table, typical_comments
 from corrtopic.figures import findings as wording
 from corrtopic.figures import responses, topic_charts
-from corrtopic.figures.markup import counted, joined, link
+from corrtopic.figures.markup import Text, counted, joined, link, percent, topic_label
+from corrtopic.figures.theme import shorten
 from corrtopic.ui import layout, location
 from corrtopic.ui.current import save_edit
 
@@ -29,6 +30,7 @@ VIEWS = {
     "Search": ("overview", "#search"),
 }
 SEARCH_RESULTS = 8
+QUOTE_LENGTH = 200
 PARTS = ["comments", "articles"]
 
 
@@ -42,6 +44,9 @@ def links_to_views() -> None:
 
 
 def findings_and_gaps(result: ThreadResult, found: list[Finding]) -> None:
+    if not found and not wording.can_compare(result):
+        _topics_alone(result)
+        return
     table, names = gaps(result), topic_names(result)
     if not table.empty:
         left, right = st.columns(2, gap="medium")
@@ -74,6 +79,23 @@ def findings_and_gaps(result: ThreadResult, found: list[Finding]) -> None:
         )
 
 
+def _topics_alone(result: ThreadResult) -> None:
+    """With nothing to compare, each topic beside the comment most typical of it."""
+    layout.kicker("The largest topics")
+    entries = []
+    for topic in topic_table(result).head(wording.SHOWN).itertuples():
+        typical = typical_comments(result, topic.topic)["text"].head(1)
+        entries.append(
+            Text(
+                shorten("".join(typical), QUOTE_LENGTH),
+                topic_label(topic.topic, topic.name),
+                f"{percent(topic.share)} of all words",
+                topic_href(topic.topic),
+            )
+        )
+    layout.texts(entries)
+
+
 def _chatter_editor(result: ThreadResult) -> None:
     names, current = topic_names(result), chatter_topics(result)
 
@@ -93,8 +115,11 @@ def _chatter_editor(result: ThreadResult) -> None:
 
 
 def raised(result: ThreadResult) -> None:
+    cards = responses.raised_cards(result, location.href)
+    if not cards and not wording.can_compare(result):
+        return
     layout.section("What readers raised that the article did not")
-    if cards := responses.raised_cards(result, location.href):
+    if cards:
         layout.show(responses.card_row(cards))
     else:
         layout.caption("Nothing recurs in the comments that their articles leave out.")
@@ -103,7 +128,9 @@ def raised(result: ThreadResult) -> None:
 def answered(result: ThreadResult) -> None:
     layout.section("The most-answered sentences", "At most one from each article.")
     answers = most_answered(result, 4)
-    if answers.empty:
+    if result.corpus.lacks_text.all():
+        layout.caption("Without the articles’ text there are no sentences to answer.")
+    elif answers.empty:
         layout.caption("No comment clearly answers a particular sentence.")
     else:
         layout.show(responses.answered_sentences(answers, location.href))
