@@ -38,7 +38,8 @@ def burstiness_finding(result: ThreadResult) -> str:
     if not test.can_tell:
         return (
             f"There are too few threads to tell whether readers echo an article’s words: "
-            f"{test.threads} with comments, and the test needs {FEWEST_THREADS}."
+            f"the test needs {FEWEST_THREADS} with words in both article and comments, and this "
+            f"run has {test.threads or 'none'}."
         )
     if test.is_bursty:
         return f"Readers echo the article: {figures}"

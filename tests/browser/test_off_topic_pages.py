@@ -2,6 +2,7 @@ import re
 
 import pandas as pd
 import pytest
+from invented import fitted, tables
 from playwright.sync_api import expect
 
 from corrtopic.analysis.training import Settings, train
@@ -101,3 +102,14 @@ def test_burstiness_leads_from_its_finding_to_a_thread(app):
     word.click()
     expect(page.locator(".ct-nav [aria-current]")).to_have_text("Reader")
     expect(main(page)).to_contain_text(title)
+
+
+def test_comments_without_an_article_are_asked_for_its_text(app):
+    articles, comments = tables(6)
+    page = app.open(
+        "burstiness", run=app.publish(fitted(articles.assign(title="", text=""), comments, 3, 8))
+    )
+    expect(page.get_by_role("link", name="Add the text")).to_be_visible()
+    expect(page.get_by_text("Add comments")).to_have_count(0)
+    expect(page.get_by_text("titles stand in")).to_have_count(0)
+    expect(app.visit("Overview").get_by_text("The largest topics")).to_be_visible()
