@@ -13,6 +13,7 @@ from corrtopic.figures.theme import (
     GREY,
     METHOD_COLOURS,
     escape,
+    shorten,
     styled,
     topic_colour,
     translucent,
@@ -22,7 +23,15 @@ Names = Mapping[int, str]
 
 MAP_HEIGHT = 400
 HOVER_LINE = 80
-LETTER_PIXELS = 6.5
+LETTER_PIXELS = 5.6
+LABEL_PIXELS = 18
+LABEL_STYLE: dict[str, object] = {
+    "showarrow": False,
+    "yshift": -6,
+    "font": {"size": 12, "color": "white"},
+    "bgcolor": "rgba(48,52,58,0.88)",
+    "borderpad": 1,
+}
 NAMED_ON_MAP = 32
 LEAST_NAMED_PIXELS = 20
 DATE_FORMATS = {
@@ -41,11 +50,14 @@ BASELINE_COLOURS = {
 
 
 def map_chart(
-    discs: pd.DataFrame, points: pd.DataFrame, names: Names, current: int = 0
+    discs: pd.DataFrame, points: pd.DataFrame, names: Names, current: int = 0, width: int = 960
 ) -> go.Figure:
     """A dot for each headline, whose `customdata` is its id. Hollow dots are in no story."""
-    span = (discs["y"] + discs["radius"]).max() - (discs["y"] - discs["radius"]).min()
-    scale = min(0.9 * MAP_HEIGHT / span, 14)
+    across, down = (
+        (discs[axis] + discs["radius"]).max() - (discs[axis] - discs["radius"]).min()
+        for axis in "xy"
+    )
+    scale = min(0.9 * width / across, 0.9 * MAP_HEIGHT / down, 14)
     labels = {topic: f"<b>{topic}</b> {escape(name, limit=50)}" for topic, name in names.items()}
     hover = [
         # Wrapping is slow, so it is kept for the headlines that need it.
@@ -78,10 +90,7 @@ def map_chart(
     figure.update_layout(
         showlegend=False,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        annotations=[
-            _disc_label(disc.topic, disc.x, disc.y, disc.radius, names[disc.topic], scale)
-            for disc in named.itertuples()
-        ],
+        annotations=_disc_labels(named, names, current, scale),
     )
     for disc in discs[discs["topic"] == current].itertuples():
         x, y, reach = disc.x, disc.y, disc.radius + 1
@@ -90,23 +99,29 @@ def map_chart(
     return figure.update_xaxes(visible=False).update_yaxes(visible=False, scaleanchor="x")
 
 
-def _disc_label(
-    topic: int, x: float, y: float, radius: float, name: str, scale: float
-) -> dict[str, object]:
-    """The cluster's number at the foot of its disc, and as much of its name as fits."""
-    letters = max(int((2 * radius + 6) * scale / LETTER_PIXELS) - 2, 12)
+def _disc_labels(
+    discs: pd.DataFrame, names: Names, current: int, scale: float
+) -> list[dict[str, object]]:
+    """A label at the foot of each disc, unless it would cover a more important one."""
+    labels, taken = [], list[tuple[float, float, float]]()
+    for disc in sorted(discs.itertuples(), key=lambda disc: disc.topic != current):
+        name = _fitting_name(names[disc.topic], (2 * disc.radius + 6) * scale)
+        x, y = disc.x * scale, (disc.y - disc.radius) * scale
+        reach = len(f"{disc.topic} {name}") * LETTER_PIXELS / 2
+        if any(abs(x - u) < reach + r and abs(y - v) < LABEL_PIXELS for u, v, r in taken):
+            continue
+        taken.append((x, y, reach))
+        place = {"x": disc.x, "y": disc.y - disc.radius}
+        labels.append(LABEL_STYLE | place | {"text": f"<b>{disc.topic}</b> {escape(name)}"})
+    return labels
+
+
+def _fitting_name(name: str, pixels: float) -> str:
+    letters = max(int(pixels / LETTER_PIXELS) - 4, 12)
     words = name.split(", ")
     while len(words) > 1 and len(", ".join(words)) > letters:
         words.pop()
-    return {
-        "x": x,
-        "y": y - radius,
-        "text": f"<b>{topic}</b> {escape(', '.join(words), limit=letters)}",
-        "showarrow": False,
-        "font": {"size": 12, "color": "white"},
-        "bgcolor": "rgba(48,52,58,0.88)",
-        "borderpad": 1,
-    }
+    return shorten(", ".join(words), letters)
 
 
 def timeline_chart(

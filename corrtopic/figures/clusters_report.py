@@ -18,6 +18,7 @@ from corrtopic.figures.theme import shorten
 FEATURED = 6
 QUOTED = 5
 LISTED = 100
+REPORT_WIDTH = 660
 
 
 def cluster_sections(result: HeadlineResult) -> list[Section]:
@@ -26,7 +27,7 @@ def cluster_sections(result: HeadlineResult) -> list[Section]:
     overview = Section(
         "Headline clusters",
         text.clusters_finding(result),
-        [charts.map_chart(cluster_discs(result), map_points(result), names)],
+        [charts.map_chart(cluster_discs(result), map_points(result), names, width=REPORT_WIDTH)],
         text.map_note(result),
     )
     sections = [overview, *(_story(result, row) for _, row in table.head(FEATURED).iterrows())]
