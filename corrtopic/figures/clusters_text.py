@@ -71,8 +71,8 @@ def map_note(result: HeadlineResult) -> str:
 
 
 def cluster_note(cluster: pd.Series) -> str:
-    """For example "Story · 40 headlines, 2 of them in no story"."""
-    loose = f", {cluster['in_no_story']:,} of them in no story" if cluster["in_no_story"] else ""
+    """For example "Story · 40 headlines, 2 of them a loose fit"."""
+    loose = f", {cluster['in_no_story']:,} of them a loose fit" if cluster["in_no_story"] else ""
     return f"{KIND_NAMES[cluster['kind']]} · {counted(cluster['headlines'], 'headline')}{loose}"
 
 

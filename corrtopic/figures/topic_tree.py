@@ -17,9 +17,10 @@ LONGEST_WORD = 28
 def topics_finding(result: ThreadResult) -> str:
     topics = topic_table(result)
     top = topics.iloc[leading_subject(result) - 1]
+    rank = "largest" if top["topic"] == 1 else "largest clear subject"
     return (
-        f"Of {counted(len(topics), 'topic')}, the leading subject is “{top['name']}”: "
-        f"{percent(top['share'])} of all words, in {counted(top['threads'], 'thread')}."
+        f"Of {counted(len(topics), 'topic')}, the {rank} is “{top['name']}”: "
+        f"{percent(top['share'])} of all words, prominent in {counted(top['threads'], 'thread')}."
     )
 
 

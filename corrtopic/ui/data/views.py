@@ -48,8 +48,9 @@ def other_run_link(result: Result[Corpus]) -> None:
 
 def show_problem(choices: Choices) -> NoReturn:
     """Why the files gave no corpus, and all that could put it right."""
-    layout.header("Data", "These files have not been read yet.")
     problem = draft().problem
+    state = "could not be read" if problem else "have not been read yet"
+    layout.header("Data", f"These files {state}.")
     layout.warning(receipt.for_the_app(problem or draft().mishap))
     with upload.beside_file_box(choices), st.container(horizontal=True):
         if problem is None and st.button("Read them again", type="primary"):
