@@ -9,6 +9,7 @@ import pandas as pd
 from corrtopic.analysis.off_topic import off_topic_scores
 from corrtopic.analysis.result import ThreadResult, stored
 from corrtopic.analysis.topics import (
+    SUBSTANTIAL_SHARE,
     as_shares,
     corpus_words,
     n_topics,
@@ -31,6 +32,7 @@ ADVERTS = 0.3
 VAGUE = 0.7
 LOOSE = 1.5
 CRISP = 3.0
+EVERYWHERE = 0.5
 COVERED = 0.4
 """Below this coverage, articles hardly use a topic's words, so titles cannot be expected to."""
 
@@ -57,11 +59,14 @@ def subject_topics(result: ThreadResult) -> Ints:
 def vague_topics(result: ThreadResult) -> Ints:
     """Filler (*report, based, following*), which makes a poor finding.
 
-    Titles name subjects, so filler is what articles use and titles avoid.
+    Titles name subjects, so filler is what articles use and titles avoid. So is a loose topic
+    that most articles feature.
     """
     signs = topic_signs(result)
     clarity = signs["clarity"] * np.minimum(signs["cohesion"] / LOOSE, 1)
-    return np.asarray(signs["topic"][(clarity < VAGUE) & (signs["coverage"] >= COVERED)])
+    is_background = (signs["spread"] >= EVERYWHERE) & (signs["cohesion"] < LOOSE)
+    is_vague = (clarity < VAGUE) & (signs["coverage"] >= COVERED)
+    return np.asarray(signs["topic"][is_vague | is_background])
 
 
 def leading_subject(result: ThreadResult) -> int:
@@ -89,6 +94,7 @@ def topic_signs(result: ThreadResult) -> pd.DataFrame:
     """How each topic is used.
 
     - `lean`: its share of comments, over that plus its share of articles.
+    - `spread`: the share of articles that feature it.
     - `cohesion`: how many times more often than by chance its top words meet in a comment.
     - `linked`: the share of its comment words that come with a link.
     - `coverage`: the rate of its top words in articles, over their rate in comments.
@@ -108,6 +114,7 @@ def topic_signs(result: ThreadResult) -> pd.DataFrame:
         {
             "topic": topics,
             "lean": as_shares(sides)[:, 0],
+            "spread": (articles >= SUBSTANTIAL_SHARE).mean(axis=0),
             "cohesion": _cohesion(corpus, top_rows),
             "linked": counts[has_link(result)].sum(axis=0) / np.maximum(counts.sum(axis=0), 1),
             "coverage": _relative_rate(corpus.article_tokens, in_comments, top_rows),

@@ -150,5 +150,5 @@ def _notes(rows: pd.DataFrame) -> list[str]:
             "line up with the table."
         )
     if repeats := (rows["headline"].duplicated() & ~is_blank).sum():
-        notes.append(f"{repeats:,} of the headlines repeat an earlier one. They were kept.")
+        notes.append(f"Headlines that repeat an earlier one were kept: {repeats:,}.")
     return notes
