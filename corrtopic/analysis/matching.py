@@ -12,7 +12,7 @@ from corrtopic.analysis.result import ThreadResult, remembered, stored
 from corrtopic.arrays import Bools, Floats, Ints
 from corrtopic.progress import OnProgress, Progress, silent
 
-WEIGHTS = {"words": 1.0, "focus": 0.72, "neighbours": 0.57, "topics": 0.77, "length": 0.17}
+WEIGHTS = {"words": 1.0, "focus": 0.76, "neighbours": 0.62, "topics": 0.87, "length": 0.19}
 """As printed by benchmarks/matching.py."""
 QUOTE_BONUS = 100
 """Far more than the blend can reach, so that quotes come first."""
