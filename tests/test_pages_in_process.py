@@ -1,6 +1,7 @@
 """Whole pages on runs that are hard to draw, without a browser."""
 
 import re
+import sys
 from copy import copy
 from pathlib import Path
 
@@ -27,6 +28,8 @@ def threads():
 @pytest.fixture
 def library(tmp_path, monkeypatch):
     monkeypatch.setenv("CORRTOPIC_HOME", str(tmp_path))
+    # AppTest makes the page `__main__`, which processes spawned by later tests would then run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return Home(tmp_path).library
 
 
