@@ -120,6 +120,8 @@ def main():
     if arguments.perplexity:
         return print_lda_perplexity(corpora)
 
+    # First, because a child process starts with its parent's peak.
+    peak = subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, folder / "yahoo"])
     ars = corpora["arstechnica"]
     fits = (corrtopic.Result(ars, corrtopic.CCTM(15, random_state=s).fit(ars)) for s in range(3))
     maps = [ranking_scores(result, ["paper"])["paper"]["map"] for result in fits]
@@ -128,7 +130,6 @@ def main():
     haacked = corrtopic.read(folder / "haacked")
     one, two = (timed(corrtopic.CCTM(n_jobs=n_jobs).fit, haacked) for n_jobs in (1, 2))
     print(f"\n`haacked`: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f}×")
-    peak = subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, folder / "yahoo"])
     return print(f"Peak memory, reading and fitting `yahoo`: {float(peak):.0f} MB")
 
 

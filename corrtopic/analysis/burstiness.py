@@ -11,7 +11,6 @@ from corrtopic.analysis.keywords import with_values
 from corrtopic.analysis.result import ThreadResult, stored
 from corrtopic.arrays import Floats, Ints
 from corrtopic.corpus import Documents, Threads
-from corrtopic.corpus.repeats import earlier_equal
 
 DRAWS = 10
 SIGNIFICANCE = 0.01
@@ -31,8 +30,21 @@ class Echoes:
         tokens = self.corpus.modelled_comment_tokens
         if self.corpus.preparation.pretokenized:
             return tokens
-        texts = pd.factorize(self.corpus.comments["text"])[0]
-        is_first = earlier_equal(self.corpus.thread_of_comment * len(tokens) + texts) < 0
+        # Comparing every text would copy them all, so only likely repeats are compared.
+        starts = tokens.offsets[:-1]
+        signs = {
+            "thread": self.corpus.thread_of_comment,
+            "length": tokens.lengths,
+            "word_sum": np.add.reduceat(
+                np.append(tokens.words, np.int32(0)), starts, dtype=np.int32
+            ),
+        }
+        likely = pd.DataFrame(signs)[tokens.lengths > 0].loc[
+            lambda rows: rows.duplicated(keep=False)
+        ]
+        repeats = likely.assign(text=self.corpus.comments["text"].iloc[likely.index]).duplicated()
+        is_first = np.ones(len(tokens), dtype=bool)
+        is_first[likely.index[repeats]] = False
         return tokens.keep(np.repeat(is_first, tokens.lengths))
 
     @cached_property
